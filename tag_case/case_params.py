@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 import yaml
 from ruamel.yaml import YAML
+from ruamel.yaml.emitter import RoundTripEmitter, ScalarAnalysis
 
 from tag_case.params import load_params, validated
 from tag_case.schema import Params
@@ -19,12 +20,21 @@ DATASET = "case"
 _LISTS = ("datasets", "sources", "downloads", "samples", "studies")
 
 
+class _Quoting(RoundTripEmitter):
+    """Inside { } or [ ], the C parser that DVC uses takes a value with : or ? only in quotes."""
+
+    def analyze_scalar(self, scalar: str) -> ScalarAnalysis:
+        analysis = super().analyze_scalar(scalar)
+        analysis.allow_flow_plain &= ":" not in scalar and "?" not in scalar
+        return analysis
+
+
 class CaseParams:
     """The case's own values where it has any, and this version's defaults for the rest."""
 
     def __init__(self, case: Path) -> None:
         self._case, self._yaml = case, YAML()
-        self._yaml.width = 4096
+        self._yaml.width, self._yaml.Emitter = 4096, _Quoting
         self.notices: list[str] = []
         self._tree = defaults = self._yaml.load(PIPELINE / PARAMS)
         for key in _LISTS:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from dvc.utils.serialize import load_yaml
 
 
 @pytest.mark.parametrize(
@@ -71,3 +72,9 @@ def test_a_url_is_fetched_and_checked(case_in, mail, tmp_path):
         case.init("--source", f"{url}#sha256={hashlib.sha256(archive.read_bytes()).hexdigest()}")
         assert case.repro("parse") == ["download", "read", "parse"] and "600 messages" in case.output
         server.shutdown()
+
+
+def test_a_url_inside_braces_is_written_so_that_dvc_reads_it(case_in, mail):
+    case, url = case_in("case").start(mail), "http://127.0.0.1:9/mail.zip?part=1"
+    case.init("--source", url)
+    assert load_yaml(case.folder / "params.yaml")["downloads"]["mail"]["url"] == url
