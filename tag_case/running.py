@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from tag_core.errors import TagError
+from tag_core.errors import TagError, lack_of_room
 
 
 def printable(text: str) -> str:
@@ -22,6 +22,10 @@ def one_line_errors() -> Iterator[None]:
         sys.exit(f"tag: error: {printable(str(error))}")
     except KeyboardInterrupt:
         sys.exit(130)
+    except Exception as error:
+        if not (words := lack_of_room(error)):
+            raise
+        sys.exit(f"tag: error: {words}")
 
 
 def run_stage(main: Callable[..., None]) -> None:

@@ -1,7 +1,6 @@
 """The one interface behind which every format is read."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ import pyarrow as pa
 
 from tag_core.errors import TagError
 from tag_core.parse.settings import ParseSettings
+from tag_core.store import scratch_folder
 
 HEAD_BYTES = 1 << 16
 
@@ -54,8 +54,8 @@ class SourceFile:
         if self.location:
             yield self.location
             return
-        with tempfile.TemporaryDirectory(prefix="tag-") as folder:
-            copy = Path(folder, "content")
+        with scratch_folder() as folder:
+            copy = folder / "content"
             with copy.open("wb") as target:
                 shutil.copyfileobj(self.stream, target)
             yield copy

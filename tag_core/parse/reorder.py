@@ -1,12 +1,13 @@
 """Putting more rows in order than fit in memory."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+
+from tag_core.store import scratch_folder
 
 
 def reordered(
@@ -24,8 +25,8 @@ def reordered(
     destination = np.full(total, -1)
     destination[order] = np.arange(len(order))
     numbered = schema.append(pa.field("destination", pa.int64()))
-    with tempfile.TemporaryDirectory(prefix=".sorting-", dir=scratch) as folder:
-        files = [str(Path(folder, str(start))) for start in range(0, len(order), piece)]
+    with scratch_folder(scratch) as folder:
+        files = [str(folder / str(start)) for start in range(0, len(order), piece)]
         with ExitStack() as stack:
             writers = [
                 stack.enter_context(pa.ipc.new_stream(stack.enter_context(pa.OSFile(file, "wb")), numbered))

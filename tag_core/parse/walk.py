@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from tag_core.errors import TagError
+from tag_core.errors import DiskFull, TagError
 from tag_core.parse.formats import READERS
 from tag_core.parse.reader import Item, MissingExtra, Skipped, SourceFile
 from tag_core.parse.settings import ParseSettings
@@ -112,7 +112,7 @@ def _read(file: SourceFile, settings: ParseSettings, allowance: Allowance, depth
                     [member] if isinstance(member, Skipped) else _read(member, settings, allowance, depth + 1)
                 )
     except TagError as error:
-        if file.is_source or isinstance(error, MissingExtra):
+        if file.is_source or isinstance(error, MissingExtra | DiskFull):
             raise
         problem = Skipped(file.path, "could not be read to its end", str(error))
     except DAMAGE as error:

@@ -9,10 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from tag_core.errors import TagError
-from tag_core.store import open_table
+from tag_core.store import StoredTable, open_table
 
 T = TypeVar("T")
 MAX_THREADS = 8
@@ -56,17 +54,14 @@ _EMPTY |= {"to": [], "cc": [], "bcc": [], "sources": [], "bulk": False}
 class RowGroup:
     """One row group, whose columns are decoded once, and only when asked for."""
 
-    def __init__(self, file: pq.ParquetFile, number: int, start: int, path: Path) -> None:
-        self._file, self._number, self._path = file, number, path
+    def __init__(self, file: StoredTable, number: int, start: int) -> None:
+        self._file, self._number = file, number
         self.start, self.size = start, file.metadata.row_group(number).num_rows
         self._decoded: dict[str, pa.ChunkedArray] = {}
 
     def read(self, columns: Sequence[str]) -> pa.Table:
         missing = [name for name in columns if name not in self._decoded]
-        try:
-            table = self._file.read_row_group(self._number, missing, use_threads=False)
-        except (OSError, ValueError) as error:
-            raise TagError(f"{self._path} cannot be read ({error}): delete it and run `dvc repro`") from None
+        table = self._file.read_row_group(self._number, missing, use_threads=False)
         self._decoded |= {name: table[name] for name in missing}
         return pa.table({name: self._decoded[name] for name in columns})
 
@@ -90,8 +85,8 @@ class MessageFile:
         """What `work` makes of each row group, in order. It runs on several threads."""
 
         def visit(group: int) -> T:
-            with pq.ParquetFile(self.path, metadata=self._metadata, page_checksum_verification=True) as file:
-                return work(RowGroup(file, group, int(self._starts[group]), self.path))
+            with StoredTable(self.path, self._metadata) as file:
+                return work(RowGroup(file, group, int(self._starts[group])))
 
         with ThreadPoolExecutor(min(pa.cpu_count(), MAX_THREADS)) as pool:
             yield from pool.map(visit, range(len(self._starts) - 1) if groups is None else groups)
