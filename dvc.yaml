@@ -5,8 +5,8 @@ stages:
   check:
     cmd: sh stages/run check
     deps: [
-      stages/run, stages/check.py, tag_case/params.py, tag_case/running.py, tag_case/schema.py,
-      tag_case/workspace.py, tag_core/brokers/settings.py, tag_core/calibrate/settings.py,
+      stages/run, stages/check.py, tag_case/approval.py, tag_case/params.py, tag_case/running.py,
+      tag_case/schema.py, tag_case/workspace.py, tag_core/brokers/settings.py, tag_core/calibrate/settings.py,
       tag_core/centrality/settings.py, tag_core/dates.py, tag_core/detectors.py, tag_core/embed/settings.py,
       tag_core/errors.py, tag_core/evaluate/settings.py, tag_core/graph/settings.py, tag_core/llm/settings.py,
       tag_core/parse/download_settings.py, tag_core/parse/settings.py, tag_core/parse/table_settings.py,
@@ -48,9 +48,10 @@ stages:
       cmd: sh stages/run read ${key}
       deps: [
         "${item.path}",
-        stages/run, stages/read.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/dates.py, tag_core/errors.py, tag_core/parse, tag_core/settings.py, tag_core/sheets.py,
-        tag_core/spelling.py, tag_core/store.py, tag_core/workers.py,
+        stages/run, stages/read.py, tag_case/approval.py, tag_case/params.py, tag_case/running.py,
+        tag_case/scheduler.py, tag_case/workspace.py, tag_core/cluster.py, tag_core/dates.py,
+        tag_core/errors.py, tag_core/parse, tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py,
+        tag_core/store.py, tag_core/workers.py,
       ]
       params: [parse]
       outs:
@@ -146,12 +147,15 @@ stages:
       cmd: sh stages/run embed ${key}
       deps: [
         "data/${key}/texts.parquet", data/.encoder,
-        stages/run, stages/embed.py, tag_case/earlier.py, tag_case/params.py, tag_case/running.py,
-        tag_case/workspace.py, tag_core/embed, tag_core/errors.py, tag_core/settings.py, tag_core/store.py,
+        stages/run, stages/embed.py, tag_case/approval.py, tag_case/earlier.py, tag_case/params.py,
+        tag_case/running.py, tag_case/scheduler.py, tag_case/workspace.py, tag_core/cluster.py, tag_core/embed,
+        tag_core/errors.py, tag_core/settings.py, tag_core/store.py, tag_core/workers.py,
       ]
       params: [embed]
       outs:
         - data/${key}/embeddings.parquet
+        # evaluate reports these times without depending on them, so that no cache key holds a clock.
+        - data/${key}/embeddings.seconds.parquet
 
   pretrain:
     foreach: ${datasets}
@@ -276,7 +280,7 @@ stages:
         tag_core/parse/addresses.py, tag_core/parse/banners.py, tag_core/parse/quotes.py,
         tag_core/parse/signatures.py, tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py,
         tag_core/store.py, tag_core/studies/costs.py, tag_core/studies/measure.py, tag_core/studies/settings.py,
-        tag_core/studies/subsets.py, tag_core/train,
+        tag_core/studies/subsets.py, tag_core/train, tag_core/workers.py,
       ]
       params:
         ["studies.${key}", "datasets.${item.dataset}.synthetic", embed, llm, train, calibrate, evaluate.negatives]

@@ -22,6 +22,7 @@ samples:
   criminal: {kind: criminal, seed: 0}
 downloads: {}
 share_text: false # true lets `dvc push` send mail text; `tag init` applies it
+scheduler: null # a Dask scheduler, which is sent the mail; approve it with `tag init . --set scheduler=...`
 
 # default, unguided, or one view alone: tag, standing, content, similar, circle, position, tag_guided,
 # brokers, in_degree, llm

@@ -71,7 +71,8 @@ class CaseParams:
         for key, value in scope.items():
             self._put(["datasets", DATASET, "scope", key], value)
 
-    def assign(self, assignment: str) -> None:
+    def assign(self, assignment: str) -> str:
+        """Returns the key."""
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not key or not equals:
             raise TagError(f"--set takes KEY=VALUE, not {assignment!r}")
@@ -82,6 +83,7 @@ class CaseParams:
         if key == "embed.model" and text and Path(text).expanduser().is_dir():
             value = self._stored(Path(text).expanduser().resolve())
         self._put(key.split("."), value)
+        return key
 
     def checked(self) -> Params:
         return validated(Params, yaml.safe_load(self.text()))

@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from tag_case.approval import approve, is_approved
     from tag_case.case_folder import check_folder, check_labels, write_case
     from tag_case.case_params import CaseParams
 
@@ -38,10 +39,15 @@ def run(args: argparse.Namespace) -> None:
     params.add_sources(args.source)
     scope = {"domains": args.domain, "two_way": args.two_way, "since": args.since, "until": args.until}
     params.narrow({key: value for key, value in scope.items() if value is not None})
-    for assignment in args.set:
-        params.assign(assignment)
+    assigned = [params.assign(assignment) for assignment in args.set]
     settings = params.checked()
     if args.labels:
         check_labels(case, args.labels)
     write_case(case, params.text(), settings, args.labels)
+    if "scheduler" in assigned:
+        approve(case, settings.scheduler)
+    elif settings.scheduler and not is_approved(case, settings.scheduler):
+        params.notices.append(
+            "params.yaml names a scheduler, which gets no mail until you --set it yourself."
+        )
     print(*params.notices, f"The case is ready. Next: cd {args.case} && dvc repro", sep="\n")

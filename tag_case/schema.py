@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import StringConstraints, model_validator
 
+from tag_case.approval import Address
 from tag_core.brokers.settings import BrokerSettings
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.centrality.settings import CentralitySettings
@@ -38,6 +39,7 @@ class Params(Settings):
     downloads: dict[Name, Download]
     samples: dict[Name, SampleSettings]
     share_text: bool
+    scheduler: Address | None = None
     detector: DetectorName
     parse: ParseSettings
     graph: GraphSettings

@@ -1,48 +1,63 @@
 """Embedding a table of texts, in bounded memory and with no text embedded twice."""
 
-import time
-from functools import cache
+from collections import deque
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from tqdm import tqdm
 
-from tag_core.embed.encoder import load_encoder
 from tag_core.embed.memory import VectorMemory
 from tag_core.embed.model_files import fingerprint
-from tag_core.embed.settings import EmbedSettings
-from tag_core.embed.vectors import VECTORS, stored_keys, text_keys, vector_table
-from tag_core.store import open_table, table_writer, write_table
+from tag_core.embed.settings import HASHED, EmbedSettings
+from tag_core.embed.shard import embed_shard, unload_encoder
+from tag_core.embed.vectors import stored_keys, text_keys, vector_writer
+from tag_core.store import open_table
+from tag_core.workers import Workers, map_shards
 
-SHARD_TEXTS = 1024  # the most that a killed run loses
+SHARD_TEXTS = 1024  # the most that a killed run loses, for each shard in hand
+_WORTH_PROCESSES = 100_000  # texts, for the hashed encoder
 
 
-def embed_corpus(texts: Path, output: Path, settings: EmbedSettings, memory_root: Path) -> tuple[int, int]:
-    """Write one vector per row of `texts`, in order. Returns how many were computed, and how many reused."""
+def embed_corpus(
+    texts: Path, output: Path, settings: EmbedSettings, memory_root: Path, workers: Workers = 1
+) -> tuple[int, int]:
+    """Write one vector per row of `texts`, in order. Returns how many were computed, and how many reused.
+
+    A shard is always the same rows, so the file is the same wherever it was made and however often resumed.
+    """
     source = open_table(texts)
     total, computed = source.metadata.num_rows, 0
     if not total:
-        write_table(output, VECTORS.empty_table(), {"fingerprint": ""})
-        return 0, 0
-    notes = {"fingerprint": fingerprint(settings)}
-    memory = VectorMemory(memory_root, notes["fingerprint"])
-    encoder = cache(lambda: load_encoder(settings))
-    with (
-        table_writer(output, VECTORS, notes) as writer,
-        tqdm(total=total, desc="Embedding", unit=" texts", smoothing=0.1) as progress,
-    ):
+        with vector_writer(output, ""):
+            return 0, 0
+    if workers is None and (settings.model != HASHED or total < _WORTH_PROCESSES):
+        workers = 1  # one copy of a model uses the GPU or every core by itself
+    encoder = fingerprint(settings)
+    memory = VectorMemory(memory_root, encoder)
+    in_hand: deque[tuple[np.ndarray, pa.Table]] = deque()  # each shard's keys, and its remembered rows
+
+    def new_texts() -> Iterator[list[str]]:
         for batch in source.iter_batches(SHARD_TEXTS, columns=["text"]):
             keys = text_keys(batch["text"].to_pylist())
-            rows = memory.recall(keys)
-            if (missing := ~np.isin(keys, stored_keys(rows))).any():
-                encode, start = encoder().encode, time.perf_counter()
-                encoded = encode(batch["text"].filter(missing).to_pylist())
-                fresh = vector_table(keys[missing], encoded, time.perf_counter() - start)
+            in_hand.append((keys, rows := memory.recall(keys)))
+            yield batch["text"].filter(~np.isin(keys, stored_keys(rows))).to_pylist()
+
+    try:
+        with (
+            vector_writer(output, encoder) as write,
+            tqdm(total=total, desc="Embedding", unit=" texts", smoothing=0.1) as progress,
+        ):
+            for fresh in map_shards(partial(embed_shard, settings, encoder), new_texts(), workers):
                 memory.keep(fresh)
-                rows = pa.concat_tables([rows, fresh])
                 computed += fresh.num_rows
-            order = np.argsort(found := stored_keys(rows))
-            writer.write_table(rows.take(order[np.searchsorted(found, keys, sorter=order)]))
-            progress.update(len(keys))
+                keys, remembered = in_hand.popleft()
+                rows = pa.concat_tables([remembered, fresh])
+                order = np.argsort(found := stored_keys(rows))
+                write(rows.take(order[np.searchsorted(found, keys, sorter=order)]))
+                progress.update(len(keys))
+    finally:
+        unload_encoder()
     return computed, total - computed

@@ -1,14 +1,15 @@
 """The vectors that one exact encoder has already made, kept in shards so that no text is embedded twice."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from tag_core.embed.vectors import VECTORS, stored_keys
+from tag_core.embed.vectors import VECTORS, is_whole, stored_keys, with_seconds
 from tag_core.errors import TagError
-from tag_core.store import open_table, read_notes, read_table, write_table
+from tag_core.store import read_notes, read_table, write_table
 
 
 class VectorMemory:
@@ -33,32 +34,31 @@ class VectorMemory:
         shards = np.searchsorted(self._starts, places, side="right") - 1
         found = [VECTORS.empty_table()]
         for shard in np.unique(shards):
-            if (table := self._read(self._shards[shard])).num_rows:
+            if (table := self._read(self._shards[shard], VECTORS.names)).num_rows:
                 found.append(table.take(places[shards == shard] - self._starts[shard]))
         return pa.concat_tables(found)
 
     def keep(self, table: pa.Table) -> None:
         if table.num_rows:
-            name = hashlib.sha256(stored_keys(table).tobytes()).hexdigest()[:32]
-            write_table(self._folder / f"{name}.parquet", table)
+            write_table(self._folder / _name(table), table)
 
     @staticmethod
-    def _read(shard: Path, columns: list[str] | None = None) -> pa.Table:
-        try:
-            return read_table(shard, columns).replace_schema_metadata()
-        except TagError:
-            shard.unlink(missing_ok=True)
-            return VECTORS.empty_table()
+    def _read(shard: Path, columns: list[str]) -> pa.Table:
+        with suppress(TagError):
+            table = read_table(shard, columns).replace_schema_metadata()
+            if is_whole(table, columns) and _name(table) == shard.name:
+                return table
+        shard.unlink(missing_ok=True)
+        return VECTORS.empty_table()
 
 
-def remember(root: Path, embeddings: Path) -> None:
+def remember(root: Path, embeddings: Path, seconds: Path | None = None) -> None:
     """Take in what a finished embeddings file adds, such as one that a colleague made."""
-    try:
+    with suppress(TagError, KeyError):  # what cannot be read or kept is embedded again
         memory = VectorMemory(root, read_notes(embeddings)["fingerprint"])
-        with open_table(embeddings) as file:
-            for group in range(file.num_row_groups):
-                new = ~memory.holds(stored_keys(file.read_row_group(group, ["key"])))
-                if new.any():
-                    memory.keep(file.read_row_group(group).filter(new))
-    except (TagError, OSError, ValueError):
-        pass  # what cannot be read or kept is embedded again
+        for rows in with_seconds(embeddings, seconds):
+            memory.keep(rows.filter(~memory.holds(stored_keys(rows))))
+
+
+def _name(table: pa.Table) -> str:
+    return f"{hashlib.sha256(stored_keys(table).tobytes()).hexdigest()[:32]}.parquet"

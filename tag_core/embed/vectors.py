@@ -1,14 +1,17 @@
 """The stored form of embeddings: one row per text, under the text's hash and without the text."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from tag_core.store import open_table, read_table
+from tag_core.errors import DamagedFile, TagError
+from tag_core.store import open_table, read_table, table_writer
 
 VECTORS = pa.schema(
     [
@@ -18,6 +21,8 @@ VECTORS = pa.schema(
         ("seconds", pa.float32()),  # its share of the time that embedding took, wherever that was
     ]
 )
+_TIMELESS = VECTORS.remove(VECTORS.get_field_index("seconds"))
+_SECONDS = pa.schema([VECTORS.field("seconds")])
 
 
 @dataclass(frozen=True)
@@ -51,24 +56,79 @@ def matrix(table: pa.Table) -> np.ndarray:
     return halves.reshape(table.num_rows, -1).astype(np.float32)
 
 
+def is_whole(table: pa.Table, columns: list[str]) -> bool:
+    """Whether these columns of VECTORS are as they should be. Parquet's checksums cover no header."""
+    if table.schema != pa.schema(map(VECTORS.field, columns)) or any(c.null_count for c in table.columns):
+        return False
+    return "vector" not in columns or len(pc.unique(pc.binary_length(table["vector"]))) == 1
+
+
+def seconds_file(embeddings: Path) -> Path:
+    return embeddings.with_suffix(".seconds.parquet")
+
+
+@contextmanager
+def vector_writer(path: Path, fingerprint: str) -> Iterator[Callable[[pa.Table], None]]:
+    """Streams rows of VECTORS. The times go to a file beside `path`, which so depends on no clock."""
+    with (
+        table_writer(path, _TIMELESS, {"fingerprint": fingerprint}) as vectors,
+        table_writer(seconds_file(path), _SECONDS) as seconds,
+    ):
+
+        def write(rows: pa.Table) -> None:
+            vectors.write_table(rows.select(_TIMELESS.names).combine_chunks())
+            seconds.write_table(rows.select(_SECONDS.names))
+
+        yield write
+
+
 def vector_blocks(path: Path) -> Iterator[np.ndarray]:
     """All the vectors of a file in order, a few thousand rows at a time."""
-    with open_table(path) as file:
-        for group in range(file.num_row_groups):
-            if (table := file.read_row_group(group, ["vector"])).num_rows:
-                yield matrix(table)
+    return map(matrix, _groups(path, ["vector"]))
+
+
+def with_seconds(path: Path, seconds: Path | None) -> Iterator[pa.Table]:
+    """The rows of an embeddings file as VECTORS. A time that is not known is NaN."""
+    times, start = _seconds(path, seconds), 0
+    for rows in _groups(path, _TIMELESS.names):
+        yield pa.table([*rows.columns, times[start : start + len(rows)]], schema=VECTORS)
+        start += len(rows)
 
 
 def embedding_cost(path: Path) -> dict[str, float]:
     """What these vectors took to make, on whichever machines made them."""
-    table = read_table(path, ["cut", "seconds"])
-    if not table.num_rows:
+    cut = read_table(path, ["cut"])["cut"].to_numpy()
+    if not len(cut):
         return {"texts": 0}
-    seconds = float(table["seconds"].to_numpy().sum(dtype=np.float64))
-    return {
-        "texts": table.num_rows,
+    cost = {
+        "texts": len(cut),
         "dimensions": next(vector_blocks(path)).shape[1],
-        "share_cut_at_token_limit": round(float(table["cut"].to_numpy().mean()), 4),
-        "embed_seconds": round(seconds, 2),
-        "texts_per_second": round(table.num_rows / seconds, 1),
+        "share_cut_at_token_limit": round(float(cut.mean()), 4),
     }
+    if (seconds := float(_seconds(path, seconds_file(path)).sum(dtype=np.float64))) > 0:
+        cost |= {"embed_seconds": round(seconds, 2), "texts_per_second": round(len(cut) / seconds, 1)}
+    return cost
+
+
+def _groups(path: Path, columns: list[str]) -> Iterator[pa.Table]:
+    with open_table(path) as file:
+        left = file.metadata.num_rows
+        for group in range(file.num_row_groups):
+            if (table := file.read_row_group(group, columns).replace_schema_metadata()).num_rows:
+                if not is_whole(table, columns):
+                    raise DamagedFile(path, "its columns are not those of embeddings")
+                left -= table.num_rows
+                yield table
+    if left:
+        raise DamagedFile(path, "rows are missing")
+
+
+def _seconds(embeddings: Path, seconds: Path | None) -> np.ndarray:
+    """Each row's time, from its own file or else from a column of the embeddings, if they have one."""
+    with open_table(embeddings) as file:
+        count = file.metadata.num_rows
+    for path in filter(None, (seconds, embeddings)):
+        with suppress(TagError):
+            if is_whole(table := read_table(path, _SECONDS.names), _SECONDS.names) and len(table) == count:
+                return table["seconds"].to_numpy()
+    return np.full(count, np.nan, np.float32)

@@ -12,7 +12,7 @@ from tag_core.parse.reader import Events, Item, Message, RawMail, Skipped
 from tag_core.parse.settings import ParseSettings
 from tag_core.parse.walk import source_hash, source_name, walk
 from tag_core.store import table_writer, write_json, write_table
-from tag_core.workers import map_shards
+from tag_core.workers import Workers, map_shards
 
 COPIES_FILE = "copies.parquet"
 SKIPPED_FILE = "skipped.parquet"
@@ -23,7 +23,7 @@ _ITEM_BYTES = 200
 
 
 def read_source(
-    source: Path, folder: Path, settings: ParseSettings, workers: int | None = None
+    source: Path, folder: Path, settings: ParseSettings, workers: Workers = None
 ) -> dict[str, Any]:
     """Fill `folder` from `source`, and return the record that is written there."""
     skipped: list[Skipped] = []

@@ -19,7 +19,9 @@ def test_a_colleague_embeds_nothing_and_the_remote_gets_no_text(case_in, mail, t
 
     stored = [file for file in remote.rglob("*") if file.is_file()]
     tables = [pq.read_table(file) for file in stored if "runs" not in file.parts]
-    assert [table.column_names for table in tables] == [["key", "vector", "cut", "seconds"]] * 2
+    assert (
+        sorted(table.column_names for table in tables) == [["key", "vector", "cut"]] * 2 + [["seconds"]] * 2
+    )
     assert not [file for file in stored for word in (b"zanzibar", b"@firm") if word in file.read_bytes()]
 
     theirs = case_in("theirs")
