@@ -14,4 +14,4 @@ class EmbedSettings(Settings):
     model: str = Field(default="sentence-transformers/all-MiniLM-L6-v2", min_length=1)
     max_tokens: int = Field(default=256, ge=8)  # the model's own limit applies where it is lower
     prompt: str | None = None  # put before every text; null uses the model's own, if it has one
-    precision: Literal["auto", "fp32", "bf16"] = "auto"  # auto is bf16 where the hardware has it
+    precision: Literal["auto", "fp32", "bf16"] = "auto"  # auto is the fastest at a cosine of 0.999

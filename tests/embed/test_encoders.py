@@ -11,10 +11,11 @@ from tag_core.embed.settings import EmbedSettings
 from tag_core.embed.stock import StockEncoder
 from tag_core.errors import TagError
 
-TEXTS = ["Lunch?", "Move the loss off the books before Friday.", "Grüße, 你好 ☃", "Dinner?", "price " * 400]
+PLEA = "Move the loss off the books before Friday, and tell nobody at the auditor (call 555-0100)."
+TEXTS = ["Lunch?", PLEA, "Grüße, 你好 ☃", "Dinner?", "price " * 400]
 
 
-@pytest.mark.parametrize(("precision", "floor"), [("fp32", 0.99999), ("bf16", 0.999)])
+@pytest.mark.parametrize(("precision", "floor"), [("fp32", 0.99999), ("bf16", 0.999), ("auto", 0.999)])
 def test_the_tuned_path_gives_the_stock_vectors(precision, floor):
     settings = EmbedSettings(precision=precision)
     encoded = load_encoder(settings).encode(TEXTS)
