@@ -1,0 +1,1 @@
+"""Time and memory by stage, on generated mail of any size."""

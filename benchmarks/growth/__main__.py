@@ -1,0 +1,71 @@
+"""Time and memory by stage as the mail grows: python -m benchmarks.growth FOLDER --scale 1 10
+
+Scale 1 is Enron's size. Everyone is kept, and the encoder is the hashed one, which needs no model.
+"""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from benchmarks.growth.mail import address, write_mail
+from benchmarks.timed import Cost, timed_repro
+from tag_core.store import read_json
+
+SUBJECTS = range(2, 56, 2)
+
+
+def make_case(folder: Path, scale: float) -> Path:
+    write_mail(mail := folder / "mail", scale)
+    labels, case = folder / "labels.csv", folder / "case"
+    labels.write_text("person,label\n" + "".join(f"{address(person)},1\n" for person in SUBJECTS))
+    options = [f"--source={mail}", f"--labels={labels}", "--set=embed.model=hashed"]
+    options.append("--set=datasets.case.synthetic=true")
+    tag = Path(sys.executable).with_name("tag")
+    subprocess.run([tag, "init", case, *options], check=True, stdout=subprocess.DEVNULL)
+    return case
+
+
+def size_of(case: Path) -> str:
+    intake, graph = read_json(case / "data/case/intake.json"), case / "data/case/graph"
+    addresses, links = read_json(graph / "scope.json")["addresses"], pq.read_metadata(graph / "links.parquet")
+    return (
+        f"{intake['read']:,} copies of {intake['messages']:,} messages, "
+        f"{addresses:,} addresses, {links.num_rows:,} links"
+    )
+
+
+def table(runs: dict[float, dict[str, Cost]]) -> str:
+    """In Markdown: a row for each step, and seconds and peak memory for each scale."""
+    steps = list(next(iter(runs.values())))
+    rows = [["Step", *(f"{scale:g}x, {unit}" for scale in runs for unit in ("s", "MB"))]]
+    rows.append(["---", *["---:"] * 2 * len(runs)])
+    for name, among in [*((step, [step]) for step in steps), ("all", steps)]:
+        rows.append([name])
+        for costs in runs.values():
+            rows[-1].append(f"{sum(costs[step].seconds for step in among):,.1f}")
+            rows[-1].append(f"{max(costs[step].peak_bytes for step in among) / 1e6:,.0f}")
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where the mail and the cases go; they stay there")
+    parser.add_argument("--scale", type=float, nargs="+", default=[1, 10])
+    args = parser.parse_args()
+    folders = {scale: args.folder.resolve() / f"scale-{scale:g}" for scale in args.scale}
+    if min(folders) < 0.001:
+        parser.error("the smallest scale is 0.001")
+    if used := [folder for folder in folders.values() if folder.exists()]:
+        parser.error(f"{used[0]} exists, and only a first run can be timed: remove it")
+    runs = {}
+    for scale, folder in folders.items():
+        runs[scale] = timed_repro(case := make_case(folder, scale))
+        print(f"Scale {scale:g}: {size_of(case)}", flush=True)
+    print(f"\n{table(runs)}")
+
+
+if __name__ == "__main__":
+    main()
