@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import Dataset
-from tag_core.graph.build import MESSAGE_COLUMNS, build_network
+from tag_core.graph.build import build_network
+from tag_core.graph.columns import StoredColumns
 from tag_core.graph.rulings import read_rulings
 from tag_core.graph.settings import GraphSettings, Scope
-from tag_core.store import read_table
 
 
 def main(name: str) -> None:
@@ -17,8 +16,8 @@ def main(name: str) -> None:
         scope=param(Scope, "datasets", name, "scope"),
         settings=param(GraphSettings, "graph"),
         rulings=read_rulings(param(Path, "datasets", name, "merges")),
-        messages=read_table(dataset.data("messages.parquet"), MESSAGE_COLUMNS),
-        edges=read_table(dataset.data("edges.parquet")),
+        messages=StoredColumns(dataset.data("messages.parquet")),
+        edges=StoredColumns(dataset.data("edges.parquet")),
     )
     network.save(dataset.data("graph"))
     print(
@@ -29,7 +28,3 @@ def main(name: str) -> None:
         for reason, count in network.account[kind]["left_out"].items():
             if count:
                 print(f"Left out ({reason.replace('_', ' ')}): {count:,} {kind}")
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -21,16 +21,17 @@ from tag_core.embed.corpus import embed_corpus
 from tag_core.embed.settings import EmbedSettings
 from tag_core.embed.vectors import vector_blocks
 from tag_core.errors import TagError
-from tag_core.graph.build import MESSAGE_COLUMNS, build_network
+from tag_core.graph.build import build_network
+from tag_core.graph.columns import StoredColumns
 from tag_core.graph.network import Network
 from tag_core.graph.settings import Scope
-from tag_core.graph.texts import distinct_texts, no_texts
+from tag_core.graph.texts import write_texts
 from tag_core.labels import Label
 from tag_core.parse.merge import merge_sources
 from tag_core.parse.read_source import read_source
 from tag_core.parse.settings import ParseSettings
 from tag_core.report.ranking import ranked, side_by_side
-from tag_core.store import read_table, write_table
+from tag_core.store import read_table
 from tag_core.train.detector import Detector
 from tag_core.train.evidence import Evidence
 from tag_core.train.scoring import score_people
@@ -62,17 +63,16 @@ def rank(
         folder = Path(scratch)
         network = _network(edges, folder, parse or ParseSettings(), scope)
         rows = network.mail["row"].to_numpy()
-        texts, text_rows = (
-            distinct_texts(folder / "messages.parquet", rows) if reads_text(detector) else no_texts(len(rows))
+        text_rows = write_texts(
+            folder / "messages.parquet", rows, folder / "texts.parquet", reads_text(detector)
         )
-        write_table(folder / "texts.parquet", texts)
         vectors = folder / "embeddings.parquet"
         embed_corpus(folder / "texts.parquet", vectors, embed or EmbedSettings(), Path(cache or folder))
         brokers = find_brokers(network.counts, BrokerSettings())
         evidence = Evidence(
             network,
             centralities(network, CentralitySettings()),
-            text_rows["text_row"].to_numpy(),
+            text_rows,
             partial(vector_blocks, vectors),
             {"brokers": brokers.scores},
         )
@@ -99,8 +99,9 @@ def _network(edges: pd.DataFrame, folder: Path, settings: ParseSettings, scope: 
     # Worker processes would import the caller's script again.
     read_source(folder / "rows.parquet", folder / "rows", settings, workers=1)
     merge_sources({"rows": folder / "rows"}, folder)
-    messages = read_table(folder / "messages.parquet", MESSAGE_COLUMNS)
-    return build_network(messages, read_table(folder / "edges.parquet"), scope)
+    return build_network(
+        StoredColumns(folder / "messages.parquet"), StoredColumns(folder / "edges.parquet"), scope
+    )
 
 
 def _labels(people: Iterable[str | int], subject: bool, argument: str) -> list[Label]:

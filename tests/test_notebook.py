@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -37,3 +39,17 @@ def test_brokers_can_be_the_ranking(calls):
 def test_unknown_columns_are_named():
     with pytest.raises(TagError, match="sender"):
         rank(pd.DataFrame({"x": ["a"], "y": ["b"], "z": ["c"]}))
+
+
+def test_a_mail_to_5000_people_costs_neither_their_pairs_nor_a_vector_for_each_edge(calls):
+    everyone, hashed = ";".join(f"p{n}@firm.example" for n in range(5000)), EmbedSettings(model="hashed")
+    rows = [("0", everyone, f"notice{number}") for number in range(20)]
+    edges = pd.concat([calls.astype(str), pd.DataFrame(rows, columns=["source", "target", "text"])])
+    rank(calls.assign(text="imports and compiles"), embed=hashed)
+    tracemalloc.start()
+    try:
+        assert len(rank(edges, subjects="0", embed=hashed)) == 5100
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 4 * min(5000 * 5000, 20 * 5000 * 384)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from tag_core.graph.columns import Columns
 from tag_core.graph.identity import identify
 from tag_core.graph.marks import automated, mailbox_owners, role_accounts
 from tag_core.graph.merging import Rulings
@@ -14,10 +15,7 @@ from tag_core.graph.network import LINKS, MAIL, PEOPLE, Network, tally
 from tag_core.graph.scope import in_domains, select
 from tag_core.graph.settings import GraphSettings, Scope
 from tag_core.graph.traffic import Traffic, address_traffic
-from tag_core.parse.schema import MESSAGES
 from tag_core.store import write_json, write_table
-
-MESSAGE_COLUMNS = [name for name in MESSAGES.names if name not in ("text", "quoted", "bcc")]
 
 
 @dataclass(frozen=True)
@@ -34,19 +32,19 @@ class BuiltNetwork(Network):
 
 
 def build_network(
-    messages: pa.Table,
-    edges: pa.Table,
+    messages: Columns,
+    edges: Columns,
     scope: Scope | None = None,
     settings: GraphSettings | None = None,
     rulings: Rulings | None = None,
 ) -> BuiltNetwork:
-    """The network of the tables that parsing writes. Of `messages` it needs only `MESSAGE_COLUMNS`."""
+    """The network of the tables that parsing writes. It reads no text and no Bcc list."""
     scope = scope or Scope()
-    addresses, by_address = address_traffic(messages, edges)
-    who = identify(messages, addresses, by_address, settings or GraphSettings(), rulings or Rulings())
-    traffic = by_address.between(who.person)
+    addresses, traffic = address_traffic(messages, edges)
+    who = identify(messages, addresses, traffic, settings or GraphSettings(), rulings or Rulings())
+    traffic, dates = traffic.between(who.person), messages["date"]
     inside = traffic.among(who.person[in_domains(addresses, scope.domains)])
-    people, mail = select(traffic, messages["date"].to_numpy(), inside, scope)
+    people, mail = select(traffic, dates.to_numpy(), inside, scope)
     marks = [
         automated(who.people["person"], messages, traffic),
         role_accounts(who.people) | traffic.among(who.person[who.shared]),
@@ -54,7 +52,7 @@ def build_network(
     ]
     return BuiltNetwork(
         pa.table([*who.people.columns, *marks], schema=PEOPLE).filter(people.mask).combine_chunks(),
-        *_mail_and_links(traffic, messages["date"], people.mask, mail.mask),
+        *_mail_and_links(traffic, dates, people.mask, mail.mask),
         merges=who.merges,
         account={
             "scope": scope.model_dump(mode="json"),

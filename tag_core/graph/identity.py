@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from tag_core.errors import TagError
 from tag_core.graph.aliases import alias_merges
+from tag_core.graph.columns import Columns
 from tag_core.graph.merging import Rulings, join, reasons
 from tag_core.graph.namesakes import Contacts
 from tag_core.graph.profiles import Profile, profile
@@ -27,7 +28,7 @@ class Identities:
 
 
 def identify(
-    messages: pa.Table, addresses: pa.Array, traffic: Traffic, settings: GraphSettings, rulings: Rulings
+    messages: Columns, addresses: pa.Array, traffic: Traffic, settings: GraphSettings, rulings: Rulings
 ) -> Identities:
     seen = sightings(messages)
     ruled = sorted({address for pair in rulings.merge + rulings.apart for address in pair})

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from tag_core.graph.columns import Columns
 from tag_core.graph.names import personal_name
 from tag_core.graph.network import tally
 from tag_core.graph.traffic import Traffic
@@ -31,13 +32,14 @@ def _matching(values: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(values, pattern).fill_null(False))
 
 
-def automated(people: pa.ChunkedArray, messages: pa.Table, traffic: Traffic) -> np.ndarray:
+def automated(people: pa.ChunkedArray, messages: Columns, traffic: Traffic) -> np.ndarray:
     """Senders with a no-reply address, mostly bulk headers, or the same few subjects over and over."""
     sent = traffic.count(traffic.sender)
     bulk = traffic.count(traffic.sender[messages["bulk"].fill_null(False).to_numpy()])
-    fresh = _matching(messages["subject"], r"\pL") & ~_matching(messages["subject"], r"^\s*\pL{2,3}:")
+    subjects = messages["subject"]
+    fresh = _matching(subjects, r"\pL") & ~_matching(subjects, r"^\s*\pL{2,3}:")
     fresh &= (traffic.sender >= 0) & (sent[traffic.sender] >= _FEWEST_FOR_A_FEED)
-    pattern = pc.replace_substring_regex(messages["subject"].filter(fresh), r"\PL+", "")
+    pattern = pc.replace_substring_regex(subjects.filter(fresh), r"\PL+", "")
     forms = pattern.combine_chunks().dictionary_encode()
     uses = tally(traffic.sender[fresh], forms.indices.to_numpy(), (traffic.parties, len(forms.dictionary)))
     repeated = (uses * (uses >= _MAILS_PER_FEED_SUBJECT)).sum(axis=1)

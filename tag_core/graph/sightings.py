@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tag_core.graph.columns import Columns
 from tag_core.graph.names import personal_name, shown_name, spells
 from tag_core.parse.addresses import parse_mailboxes
 
@@ -30,7 +31,7 @@ class Sighting(NamedTuple):
     as_sender: bool
 
 
-def sightings(messages: pa.Table) -> dict[str, Counter[Sighting]]:
+def sightings(messages: Columns) -> dict[str, Counter[Sighting]]:
     """For each address, how many messages call it what."""
     written: dict[tuple[str, str, str, bool], int] = defaultdict(int)
     senders = messages.select(["sender", "from_header"]).drop_null()
@@ -67,7 +68,7 @@ def _sender(header: str) -> tuple[str, str]:
     return next(iter(parse_mailboxes(header)), ("", ""))
 
 
-def _recipient_headers(messages: pa.Table, field: str) -> Iterator[tuple[str, list[str], int]]:
+def _recipient_headers(messages: Columns, field: str) -> Iterator[tuple[str, list[str], int]]:
     """Distinct headers with their addresses and counts: a few per address, however much mail there is."""
     headers = messages[f"{field}_header"]
     rows = pa.table({"header": headers, "row": np.arange(len(headers))})

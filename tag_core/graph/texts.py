@@ -1,18 +1,22 @@
 """The distinct texts of the mail in scope: all that embedding depends on."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tag_core.parse.disk_sort import in_groups_of, sorted_on_disk
 from tag_core.parse.quotes import forwarded_text
-from tag_core.store import open_table
+from tag_core.store import open_table, table_writer
 
 TEXT_COLUMNS = ["subject", "text", "quoted"]
 MAX_CHARACTERS = 4000  # about a thousand tokens
 NO_TEXT = -1
+TEXTS = pa.schema([("text", pa.large_string())])
+_ROW_GROUP = 8192
 _REPLY_MARKS = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg):)+", re.IGNORECASE)
 
 
@@ -22,22 +26,46 @@ def wording(subject: str | None, text: str | None, quoted: str | None) -> str | 
     return " ".join(words[: 4 * MAX_CHARACTERS].split())[:MAX_CHARACTERS] or None
 
 
-def distinct_texts(messages: Path, rows: np.ndarray) -> tuple[pa.Table, pa.Table]:
-    """The sorted distinct texts of the messages at the ascending `rows`, and each one's row among them."""
-    chunks, start = [], 0
-    for batch in open_table(messages).iter_batches(8192, columns=TEXT_COLUMNS):
-        first, last = np.searchsorted(rows, [start, start + batch.num_rows])
-        wanted = batch.take(rows[first:last] - start)
-        columns = (wanted[name].to_pylist() for name in TEXT_COLUMNS)
-        chunks.append(pa.array(map(wording, *columns), pa.large_string()))
-        start += batch.num_rows
-    wordings = pa.chunked_array(chunks, pa.large_string())
-    texts = wordings.unique().drop_null().sort()
-    places = pc.index_in(wordings, texts).fill_null(NO_TEXT)
-    return pa.table({"text": texts}), pa.table({"text_row": places})
+def wordings(messages: Path, rows: np.ndarray) -> Iterator[pa.Array]:
+    """The wording of the messages at the ascending `rows`, a few thousand at a time."""
+    start = 0
+    with open_table(messages) as file:
+        for group in range(file.num_row_groups):
+            size = file.metadata.row_group(group).num_rows
+            first, last = np.searchsorted(rows, [start, start + size])
+            if first < last:
+                wanted = file.read_row_group(group, TEXT_COLUMNS, use_threads=False)
+                columns = (column.to_pylist() for column in wanted.take(rows[first:last] - start).columns)
+                yield pa.array(map(wording, *columns), pa.large_string())
+            start += size
 
 
-def no_texts(mails: int) -> tuple[pa.Table, pa.Table]:
-    """The same two tables for a detector that reads no text."""
-    places = np.full(mails, NO_TEXT, np.int32)
-    return pa.table({"text": pa.array([], pa.large_string())}), pa.table({"text_row": places})
+def write_texts(messages: Path, rows: np.ndarray, output: Path, read: bool = True) -> np.ndarray:
+    """Store the sorted distinct texts of the messages at `rows`, and return each one's row among them.
+
+    With `read` off, as for a detector that reads no text, there are none.
+    """
+    places = np.full(len(rows), NO_TEXT, np.int32)
+
+    def listed() -> Iterator[pa.Table]:
+        """A text that many mails share is listed once in each batch, with all of them."""
+        done = 0
+        for texts in wordings(messages, rows) if read else ():
+            table = pa.table({"text": texts, "mail": np.arange(done, done + len(texts))}).drop_null()
+            yield table.group_by("text", use_threads=False).aggregate([("mail", "list")])
+            done += len(texts)
+
+    def distinct() -> Iterator[pa.Table]:
+        done = 0
+        for piece in sorted_on_disk(listed(), ["text"], output.parent):
+            texts, mail = piece["text"], piece["mail_list"].combine_chunks()
+            fresh = np.r_[True, pc.not_equal(texts[1:], texts[:-1]).to_numpy()]
+            numbers = done + np.cumsum(fresh) - 1
+            places[mail.flatten().to_numpy()] = np.repeat(numbers, mail.value_lengths())
+            yield pa.table([texts.filter(fresh)], schema=TEXTS)
+            done += fresh.sum()
+
+    with table_writer(output, TEXTS) as writer:
+        for texts in in_groups_of(_ROW_GROUP, distinct()):
+            writer.write_table(texts)
+    return places

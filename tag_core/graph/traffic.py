@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tag_core.errors import TagError
+from tag_core.graph.columns import Columns
 
 
 @dataclass(frozen=True)
@@ -47,17 +48,26 @@ def numbered(values: pa.ChunkedArray, known: pa.Array | pa.ChunkedArray) -> np.n
     return pc.index_in(values, value_set=known).fill_null(-1).to_numpy()
 
 
-def address_traffic(messages: pa.Table, edges: pa.Table) -> tuple[pa.Array, Traffic]:
+def _encoded(addresses: pa.ChunkedArray) -> pa.DictionaryArray:
+    return addresses.cast(pa.string()).dictionary_encode().combine_chunks()
+
+
+def address_traffic(messages: Columns, edges: Columns) -> tuple[pa.Array, Traffic]:
     """Every address, sorted, and the traffic between them."""
-    senderless = np.flatnonzero(messages["sender"].is_null().to_numpy())
-    lists = messages["to"].take(senderless)
-    columns = [messages["sender"], edges["source"], edges["target"], pc.list_flatten(lists)]
-    everyone = pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
-    addresses = everyone.unique().drop_null().sort()
+    senders = messages["sender"]
+    senderless = np.flatnonzero(senders.is_null().to_numpy())
+    lists = (
+        messages["to"].take(senderless) if len(senderless) else pa.chunked_array([], pa.list_(pa.string()))
+    )
+    columns = [_encoded(senders), *(_encoded(edges[end]) for end in ("source", "target"))]
+    columns.append(_encoded(pc.list_flatten(lists)))
+    addresses = pa.chunked_array([column.dictionary for column in columns]).unique().sort()
     if not len(addresses):
         raise TagError("the messages name no sender or recipient, so there is nobody to rank")
-    ends = np.cumsum([len(column) for column in columns])
-    sender, source, target, named = np.split(numbered(everyone, addresses), ends[:-1])
+    sender, source, target, named = (
+        pc.index_in(column.dictionary, addresses).take(column.indices).fill_null(-1).to_numpy()
+        for column in columns
+    )
     message = numbered(edges["message"], messages["message"])
     if (message < 0).any():
         raise TagError("the edges belong to other messages than these: parse the sources again")

@@ -10,7 +10,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from tag_core.graph.network import Network
-from tag_core.graph.texts import distinct_texts
+from tag_core.graph.texts import wordings
 
 INSTRUCTIONS = (
     "You help an investigator choose whose mail to read. You get one person's messages, one JSON object a "
@@ -36,8 +36,9 @@ def prompts(network: Network, messages: Path, people: np.ndarray, token_budget: 
 
     picks = [(first(network.wrote, person), first(network.received, person)) for person in people]
     wanted = np.unique(np.concatenate([np.empty(0, np.int64), *chain(*picks)]))
-    texts, text_rows = distinct_texts(messages, network.mail["row"].to_numpy()[wanted])
-    text_of, senders = text_rows["text_row"].to_numpy(), network.mail["sender"].to_numpy()
+    found = wordings(messages, network.mail["row"].to_numpy()[wanted])
+    texts = pa.chunked_array(list(found), pa.large_string()).combine_chunks().dictionary_encode()
+    text_of, senders = texts.indices.fill_null(-1).to_numpy(), network.mail["sender"].to_numpy()
 
     for person, (sent, received) in zip(people, picks, strict=True):
         name = network.people["name"][person].as_py() or network.people["person"][person].as_py()
@@ -46,7 +47,7 @@ def prompts(network: Network, messages: Path, people: np.ndarray, token_budget: 
             if mail is not None and (row := int(text_of[np.searchsorted(wanted, mail)])) >= 0:
                 by_mail = "sent" if senders[mail] == person else "received"
                 kinds.setdefault(row, by_mail if senders[mail] >= 0 else f"report on {name[:40]}")
-        lines = _fitted(((kind, texts["text"][row].as_py()) for row, kind in kinds.items()), room)
+        lines = _fitted(((kind, texts.dictionary[row].as_py()) for row, kind in kinds.items()), room)
         yield "\n".join([*lines, "", QUESTION]) if lines else None
 
 

@@ -3,10 +3,13 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from tag_core.parse.disk_sort import sorted_on_disk
 
 MIN_USES = 5  # each under other words and another subject
 _MIN_LENGTH = 120
@@ -16,23 +19,28 @@ _MAX_PARAGRAPHS = 4
 _BREAK = re.compile(r"\n[ \t]*+\n\s*+")
 
 
-def recurring_endings(messages: Iterable[pa.RecordBatch]) -> set[int]:
+def recurring_endings(messages: Iterable[pa.Table], scratch: Path) -> set[int]:
     """The keys of the endings that recur in the `text` of `messages`. They hold within this process."""
+    recurring: set[int] = set()
+    fewest = pc.min_element_wise(pc.field("above_count_distinct"), pc.field("subject_count_distinct"))
+    for seen in sorted_on_disk(map(_uses, messages), ["ending"], scratch):
+        uses = seen.group_by("ending").aggregate([("above", "count_distinct"), ("subject", "count_distinct")])
+        recurring.update(uses.filter(fewest >= MIN_USES)["ending"].to_pylist())
+    return recurring
+
+
+def _uses(messages: pa.Table) -> pa.Table:
+    """The key of each ending, beside hashes of the words above it and of its subject."""
     endings, above, subjects = array("q"), array("q"), array("q")
-    for batch in messages:
-        for subject, text in zip(batch["subject"].to_pylist(), batch["text"].to_pylist(), strict=True):
-            for start, key in _endings(text):
-                if len(text[:start].split(None, _MIN_WORDS_ABOVE)) >= _MIN_WORDS_ABOVE:
-                    endings.append(key)
-                    above.append(hash(text[:start]))
-                    subjects.append(hash(subject.rpartition(":")[2].strip().lower()))
+    messages = messages.filter(pc.greater(pc.binary_length(messages["text"]), _MIN_LENGTH))
+    for subject, text in zip(messages["subject"].to_pylist(), messages["text"].to_pylist(), strict=True):
+        for start, key in _endings(text):
+            if len(text[:start].split(None, _MIN_WORDS_ABOVE)) >= _MIN_WORDS_ABOVE:
+                endings.append(key)
+                above.append(hash(text[:start]))
+                subjects.append(hash(subject.rpartition(":")[2].strip().lower()))
     columns = {"ending": endings, "above": above, "subject": subjects}
-    seen = pa.table({name: np.asarray(column) for name, column in columns.items()})
-    uses = seen.group_by("ending").aggregate([("above", "count_distinct"), ("subject", "count_distinct")])
-    often = (
-        pc.min_element_wise(pc.field("above_count_distinct"), pc.field("subject_count_distinct")) >= MIN_USES
-    )
-    return set(uses.filter(often)["ending"].to_pylist())
+    return pa.table({name: np.asarray(column) for name, column in columns.items()})
 
 
 def without_endings(messages: pa.Table, recurring: set[int]) -> pa.Table:

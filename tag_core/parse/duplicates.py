@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from tag_core.parse.copies import FINGERPRINT_BYTES
 
+ID_BYTES = 12
 _HOUR = 3_600_000
 _ZONE_STEP = _HOUR // 2
 _MAX_SHIFT = 20 * _HOUR  # two exports may each be wrong by a zone; a daily report is 23 hours on at least
@@ -16,19 +17,18 @@ _MAX_SHIFT_IN_ONE_PLACE = 12 * _HOUR
 _NO_DATE = -(1 << 62)
 
 
-def message_ids(copies: pa.Table) -> pa.Array:
-    """The message of each copy, from its `fingerprint`, `date`, `event`, `mail` and `place`.
+def message_ids(copies: pa.Table) -> np.ndarray:
+    """The message of each copy, from its `fingerprint`, `date`, `event`, `sender`, `source` and `path`.
 
-    `place` numbers the folder, mbox or table that holds the copy. The result does not depend on the order
-    of the rows, except in which of a table's identical rows gets which id.
+    `copies` holds all that share a fingerprint. The result does not depend on the order of the rows,
+    except in which of a table's identical rows gets which id.
     """
     fingerprints = copies["fingerprint"].combine_chunks()
     content = fingerprints.dictionary_encode().indices.to_numpy()
     dates = copies["date"].cast(pa.int64()).fill_null(_NO_DATE).to_numpy()
-    places = copies["place"].to_numpy()
-    dates = _unshifted(
-        content, dates, places, np.flatnonzero(copies["mail"].to_numpy() & (dates != _NO_DATE))
-    )
+    places = _places(copies)
+    is_mail = pc.and_not(copies["sender"].is_valid(), copies["event"]).to_numpy()
+    dates = _unshifted(content, dates, places, np.flatnonzero(is_mail & (dates != _NO_DATE)))
     repeats = _repeat_numbers(content, dates, places) * copies["event"].to_numpy()
     identity = np.empty(
         len(copies), [("content", f"V{FINGERPRINT_BYTES}"), ("date", "<i8"), ("repeat", "<i8")]
@@ -36,17 +36,21 @@ def message_ids(copies: pa.Table) -> pa.Array:
     identity["content"] = np.frombuffer(fingerprints.buffers()[1], f"V{FINGERPRINT_BYTES}", len(copies))
     identity["date"], identity["repeat"] = dates, repeats
     data, width = memoryview(identity.tobytes()), identity.itemsize
-    return pa.array(
-        (sha256(data[at : at + width]).hexdigest()[:24] for at in range(0, len(data), width)),
-        pa.string(),
-        size=len(copies),
+    digests = (sha256(data[at : at + width]).digest()[:ID_BYTES] for at in range(0, len(data), width))
+    return np.frombuffer(b"".join(digests), f"V{ID_BYTES}")
+
+
+def id_column(ids: np.ndarray) -> pa.Array:
+    """Ids as they are stored, in hexadecimal."""
+    return pa.array(np.frombuffer(ids.tobytes().hex().encode(), f"S{2 * ID_BYTES}"), pa.string())
+
+
+def _places(copies: pa.Table) -> np.ndarray:
+    """A number for the folder, mbox or table that holds each copy."""
+    holders = pc.replace_substring_regex(copies["path"], r"#[^/#]*$|[^/#]*$", "", max_replacements=1)
+    return holders.combine_chunks().dictionary_encode().indices.to_numpy() + (
+        copies["source"].to_numpy() << 32
     )
-
-
-def number_places(paths: pa.ChunkedArray) -> pa.Array:
-    """Number the folders and files that hold copies, from 0."""
-    holders = pc.replace_substring_regex(paths, r"#[^/#]*$|[^/#]*$", "", max_replacements=1)
-    return holders.combine_chunks().dictionary_encode().indices
 
 
 def _unshifted(content: np.ndarray, dates: np.ndarray, places: np.ndarray, rows: np.ndarray) -> np.ndarray:

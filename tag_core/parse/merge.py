@@ -1,6 +1,5 @@
 """Merging the sources of a dataset into its messages, edges and intake record."""
 
-import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,100 +10,99 @@ import pyarrow.compute as pc
 
 from tag_core.parse.boilerplate import recurring_endings, without_endings
 from tag_core.parse.copies import CONTENT
-from tag_core.parse.duplicates import message_ids, number_places
+from tag_core.parse.disk_sort import in_groups_of, sorted_on_disk
+from tag_core.parse.duplicates import ID_BYTES, id_column, message_ids
 from tag_core.parse.edges import edges_of
 from tag_core.parse.intake import record_intake
 from tag_core.parse.read_source import COPIES_FILE
-from tag_core.parse.reorder import reordered
 from tag_core.parse.schema import EDGES, MESSAGES
-from tag_core.store import open_table, read_table, table_writer
+from tag_core.store import open_table, table_writer
 
 ROW_GROUP = 4096
-_PIECE_BYTES = 96 << 20  # of messages that are sorted in memory at once
-_MAX_PIECES = 200  # each is an open file
-_ROW_BYTES = 100  # in memory, beside the content
+_COPY_ORDER = ["message", "date", "source", "path", "row"]  # a message has the content of its first copy
 
 
 def merge_sources(sources: Mapping[str, Path], folder: Path) -> dict[str, Any]:
     """Write the dataset's files to `folder` from each source's own folder, and return the intake record.
 
-    Only a small index of the copies is held in memory. Messages are stored in the order of their ids.
+    Memory holds 13 bytes for each copy, and the rest is sorted on disk. Messages are stored in the order
+    of their ids.
     """
     sources = dict(sorted(sources.items()))
-    index = _index(sources)
-    is_mail = index["mail"].to_numpy()
-    index = index.append_column("message", message_ids(index))
-    order = pc.sort_indices(index, [(name, "ascending") for name in ("message", "date", "source", "path")])
-    index = index.select(["message", "source", "path", "bcc"]).take(order).combine_chunks()
-    ids = index["message"]
-    starts = np.flatnonzero(np.r_[True, pc.not_equal(ids[1:], ids[:-1]).to_numpy(), True])
-    kept = order.to_numpy()[starts[:-1]]
-    endings = recurring_endings(_texts(sources, np.sort(kept[is_mail[kept]]).astype(np.int64)))
     folder.mkdir(parents=True, exist_ok=True)
-    piece_rows = _piece_rows(sources, len(index), len(kept))
-    content = _batches(sources, [field.name for field in CONTENT])
+    ids, is_first, kept = _identify(sources, folder)
+    endings = recurring_endings(_mail(sources, is_first), folder)
+    pieces = sorted_on_disk(_content(sources, ids, is_first), _COPY_ORDER, folder)
     with (
         table_writer(folder / "messages.parquet", MESSAGES) as messages,
         table_writer(folder / "edges.parquet", EDGES) as edges,
     ):
-        done = 0
-        for piece in reordered(content, pa.schema(CONTENT), kept, len(index), piece_rows, folder):
-            for start in range(0, len(piece), ROW_GROUP):
-                rows = without_endings(piece.slice(start, ROW_GROUP), endings)
-                rows = _with_copies(rows, index, starts[done : done + len(rows) + 1])
-                done += len(rows)
-                edges.write_table(edges_of(rows))
-                messages.write_table(_with_null_for_no_sender(rows).combine_chunks())
-    firsts = np.bincount(index["source"].to_numpy()[starts[:-1]], minlength=len(sources))
-    return record_intake(sources, firsts.tolist(), folder)
+        for rows in in_groups_of(ROW_GROUP, map(_messages, pieces)):
+            rows = without_endings(rows, endings)
+            edges.write_table(edges_of(rows))
+            messages.write_table(_with_null_for_no_sender(rows).combine_chunks())
+    return record_intake(sources, kept.tolist(), folder)
 
 
-def _index(sources: Mapping[str, Path]) -> pa.Table:
-    tables = []
+def _copies(sources: Mapping[str, Path], columns: list[str]) -> Iterator[pa.Table]:
+    """These columns of every copy, with its `path`, the number of its `source` and its own number, `row`."""
+    seen = 0
     for number, (name, folder) in enumerate(sources.items()):
-        copies = read_table(folder / COPIES_FILE, ["path", "fingerprint", "event", "date", "sender", "bcc"])
-        columns = {name: copies[name] for name in ("fingerprint", "event", "date", "bcc")}
-        columns["mail"] = pc.and_not(copies["sender"].is_valid(), copies["event"])
-        columns["source"] = pa.repeat(pa.scalar(number, pa.int32()), len(copies))
-        columns["place"] = pc.add(number_places(copies["path"]).cast(pa.int64()), number << 32)
-        # With several sources, inbox/1 could be in any of them.
-        paths = pc.binary_join_element_wise(name, copies["path"], "/") if len(sources) > 1 else copies["path"]
-        tables.append(pa.table({**columns, "path": paths.cast(pa.large_string())}))
-    return pa.concat_tables(tables)
-
-
-def _batches(sources: Mapping[str, Path], columns: list[str]) -> Iterator[pa.RecordBatch]:
-    for folder in sources.values():
         with open_table(folder / COPIES_FILE) as file:
             for group in range(file.num_row_groups):
-                yield from file.read_row_group(group, columns).to_batches()
+                copies = file.read_row_group(group, ["path", *columns], use_threads=False)
+                if len(sources) > 1:  # inbox/1 could be in any of them
+                    copies = copies.set_column(0, "path", pc.binary_join_element_wise(name, copies[0], "/"))
+                copies = copies.append_column("source", pa.repeat(number, len(copies)))
+                yield copies.append_column("row", pa.array(np.arange(seen, seen + len(copies))))
+                seen += len(copies)
 
 
-def _texts(sources: Mapping[str, Path], rows: np.ndarray) -> Iterator[pa.RecordBatch]:
-    """The subjects and texts of the copies numbered `rows`, which ascend."""
-    seen = 0
-    for batch in _batches(sources, ["subject", "text"]) if len(rows) else ():
-        first, last = np.searchsorted(rows, [seen, seen + len(batch)])
-        yield batch.take(rows[first:last] - seen)
-        seen += len(batch)
-
-
-def _piece_rows(sources: Mapping[str, Path], copies: int, messages: int) -> int:
-    size = _ROW_BYTES * copies
+def _identify(sources: Mapping[str, Path], scratch: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each copy its message, and whether it is the first; for each source, how many firsts it has."""
+    total = 0
     for folder in sources.values():
         with open_table(folder / COPIES_FILE) as file:
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            size += sum(group.total_byte_size for group in groups)
-    return ROW_GROUP * math.ceil(max(_PIECE_BYTES * copies / size, messages / _MAX_PIECES) / ROW_GROUP)
+            total += file.metadata.num_rows
+    ids, is_first, kept = np.empty(total, f"V{ID_BYTES}"), np.zeros(total, bool), np.zeros(len(sources), int)
+    index = _copies(sources, ["fingerprint", "event", "date", "sender"])
+    for copies in sorted_on_disk(index, ["fingerprint", "row"], scratch):
+        ids[copies["row"].to_numpy()] = found = message_ids(copies)
+        copies = copies.append_column("message", id_column(found))
+        copies = copies.select(_COPY_ORDER).sort_by([(name, "ascending") for name in _COPY_ORDER])
+        firsts = copies.take(_starts(copies["message"])[:-1])
+        is_first[firsts["row"].to_numpy()] = True
+        kept += np.bincount(firsts["source"].to_numpy(), minlength=len(sources))
+    return ids, is_first, kept
 
 
-def _with_copies(content: pa.Table, index: pa.Table, starts: np.ndarray) -> pa.Table:
-    """Rows of MESSAGES. The copies of each are the rows of `index` from its start to the next."""
-    copies = index.slice(starts[0], starts[-1] - starts[0])
-    offsets = (starts - starts[0]).astype(np.int32)
-    columns = {name: content[name] for name in content.column_names}
-    columns["message"] = copies["message"].take(offsets[:-1])
-    columns["sources"] = pa.ListArray.from_arrays(offsets, pa.array(copies["path"].to_pylist(), pa.string()))
+def _starts(ids: pa.ChunkedArray) -> np.ndarray:
+    """Where each run of one id starts, and then where the last one ends."""
+    return np.flatnonzero(np.r_[True, pc.not_equal(ids[1:], ids[:-1]).to_numpy(), True])
+
+
+def _mail(sources: Mapping[str, Path], is_first: np.ndarray) -> Iterator[pa.Table]:
+    """The subject and text of each distinct mail, but not of reports or a table's rows."""
+    for copies in _copies(sources, ["subject", "text", "sender", "event"]):
+        is_mail = pc.and_not(copies["sender"].is_valid(), copies["event"]).to_numpy()
+        yield copies.select(["subject", "text"]).filter(is_mail & is_first[copies["row"].to_numpy()])
+
+
+def _content(sources: Mapping[str, Path], ids: np.ndarray, is_first: np.ndarray) -> Iterator[pa.Table]:
+    """Every copy under its message. A later copy brings only its path and Bcc."""
+    for copies in _copies(sources, [field.name for field in CONTENT]):
+        rows = copies["row"].to_numpy()
+        copies = copies.append_column("message", id_column(ids[rows]))
+        later = copies.select([*_COPY_ORDER, "bcc"]).filter(~is_first[rows])
+        yield pa.concat_tables([copies.filter(is_first[rows]), later], promote_options="default")
+
+
+def _messages(copies: pa.Table) -> pa.Table:
+    """Rows of MESSAGES, from all their copies in order."""
+    offsets = _starts(copies["message"]).astype(np.int32)
+    firsts = copies.take(offsets[:-1])
+    columns = {name: firsts[name] for name in firsts.column_names}
+    columns["sources"] = pa.ListArray.from_arrays(offsets, copies["path"].combine_chunks())
     blind = copies["bcc"].combine_chunks()
     if len(blind.flatten()):  # any one copy may be the only one that has them
         bounds = pc.subtract(blind.offsets, blind.offsets[0]).take(offsets)

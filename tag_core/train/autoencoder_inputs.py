@@ -15,7 +15,7 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def _tensor(values: np.ndarray) -> torch.Tensor:
-    return torch.tensor(values, dtype=torch.float32, device=DEVICE)
+    return torch.as_tensor(values, dtype=torch.float32, device=DEVICE)
 
 
 def autoencoder_inputs(evidence: Evidence, settings: AutoencoderSettings) -> Inputs:
@@ -29,8 +29,7 @@ def autoencoder_inputs(evidence: Evidence, settings: AutoencoderSettings) -> Inp
         # What equation 4 pools, before any weight touches it: the model cannot make this constant.
         of_senders = standardised(evidence.network.counts.sign().T @ standardised(centralities))
         target = _tensor(np.hstack([features, of_senders, TOPIC_SCALE * _topics(evidence)]))
-    text_size = next((block.shape[1] for block in evidence.vector_blocks()), 1)
-    return Inputs(_tensor(features), text_size, directions, _adjacency(evidence), target)
+    return Inputs(_tensor(features), evidence.text_size, directions, _adjacency(evidence), target)
 
 
 def _topics(evidence: Evidence) -> np.ndarray:

@@ -50,6 +50,10 @@ class Evidence:
         return len(np.unique(mail[self.network.counts[target, source] > 0])) / len(self.text_rows)
 
     @cached_property
+    def text_size(self) -> int:
+        return next((block.shape[1] for block in self.vector_blocks()), 1)
+
+    @cached_property
     def centre(self) -> np.ndarray:
         """The mean vector of the distinct texts."""
         return np.sum([block.sum(0) for block in self.vector_blocks()], 0) / self.text_of_mail.shape[1]
@@ -60,11 +64,11 @@ class Evidence:
 
         Each row has unit length, or is zero without text.
         """
-        halves = []
-        for mail in (self.network.wrote, self.network.received):
+        halves = np.zeros((len(self), 2, self.text_size), np.float32)
+        for side, mail in enumerate((self.network.wrote, self.network.received)):
             weights = mail @ sparse.diags_array(np.sqrt(self.privacy)) @ self.text_of_mail
-            halves.append(_unit(self.pool(weights) - np.outer(weights.sum(axis=1), self.centre)))
-        return _unit(np.hstack(halves))
+            _unit(self.pool(weights, self.centre, halves[:, side]))
+        return _unit(halves.reshape(len(self), -1))
 
     @cached_property
     def text_of_mail(self) -> sparse.csr_array:
@@ -78,15 +82,21 @@ class Evidence:
             yield slice(start, start + len(block)), block
             start += len(block)
 
-    def pool(self, weights: sparse.csr_array) -> np.ndarray:
-        """For each row of weights over the distinct texts, the weighted sum of their vectors."""
-        by_text, total = weights.tocsc(), np.zeros((weights.shape[0], 0), np.float32)
+    def pool(
+        self, weights: sparse.csr_array, origin: np.ndarray | float = 0.0, total: np.ndarray | None = None
+    ) -> np.ndarray:
+        """For each row of weights over the distinct texts, the weighted sum of their vectors less `origin`.
+
+        The sums are added to `total`, if it is given.
+        """
+        if total is None:
+            total = np.zeros((weights.shape[0], self.text_size), np.float32)
+        by_text = weights.astype(np.float32).tocsc()
         for texts, block in self.blocks():
-            if not total.size:
-                total = np.zeros((len(total), block.shape[1]), np.float32)
-            part = by_text[:, texts].tocsr()
-            rows = np.flatnonzero(np.diff(part.indptr))
-            total[rows] += part[rows] @ block
+            part = by_text[:, texts]
+            rows, places = np.unique(part.indices, return_inverse=True)
+            part = sparse.csc_array((part.data, places, part.indptr), shape=(len(rows), len(block)))
+            total[rows] += part @ (block - origin)
         return total
 
     def moments(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

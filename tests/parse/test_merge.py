@@ -5,7 +5,7 @@ from email.utils import format_datetime
 
 import pytest
 
-from tag_core.parse import merge, read_source
+from tag_core.parse import disk_sort, merge, read_source
 
 START = datetime(2012, 4, 2, 9, tzinfo=UTC)
 NOTICE = (
@@ -109,7 +109,7 @@ def test_outputs_depend_on_neither_workers_nor_file_order(mail, saved, parsed, m
     plain = parsed(folder)
     monkeypatch.setenv("TAG_WORKERS", "2")
     monkeypatch.setattr(read_source, "_SHARD_BYTES", 5000)
-    monkeypatch.setattr(merge, "_PIECE_BYTES", 1)
+    monkeypatch.setattr(disk_sort, "RUN_BYTES", 1)
     spread = parsed(tmp_path / "shuffled.tar")
     assert len(plain.messages) == 90
     for name in ("messages.parquet", "edges.parquet", "skipped.parquet"):
