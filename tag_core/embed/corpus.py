@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from tag_core.embed.memory import VectorMemory
 from tag_core.embed.model_files import fingerprint
-from tag_core.embed.settings import HASHED, EmbedSettings
+from tag_core.embed.settings import EXACT, HASHED, EmbedSettings
 from tag_core.embed.shard import embed_shard, unload_encoder
 from tag_core.embed.vectors import stored_keys, text_keys, vector_writer
 from tag_core.store import open_table
@@ -31,12 +31,12 @@ def embed_corpus(
     source = open_table(texts)
     total, computed = source.metadata.num_rows, 0
     if not total:
-        with vector_writer(output, ""):
+        with vector_writer(output, {"fingerprint": ""}):
             return 0, 0
     if workers is None and (settings.model != HASHED or total < _WORTH_PROCESSES):
         workers = 1  # one copy of a model uses the GPU or every core by itself
-    encoder = fingerprint(settings)
-    memory = VectorMemory(memory_root, encoder)
+    encoder, precision = fingerprint(settings), EXACT if settings.model == HASHED else settings.precision
+    memory = VectorMemory(memory_root, encoder, precision)
     in_hand: deque[tuple[np.ndarray, pa.Table]] = deque()  # each shard's keys, and its remembered rows
 
     def new_texts() -> Iterator[list[str]]:
@@ -47,7 +47,7 @@ def embed_corpus(
 
     try:
         with (
-            vector_writer(output, encoder) as write,
+            vector_writer(output, {"fingerprint": encoder, "precision": precision}) as write,
             tqdm(total=total, desc="Embedding", unit=" texts", smoothing=0.1) as progress,
         ):
             for fresh in map_shards(partial(embed_shard, settings, encoder), new_texts(), workers):

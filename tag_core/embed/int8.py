@@ -6,6 +6,8 @@ rounded; large inputs are scaled down and their weights up (Xiao et al., SmoothQ
 rounding error is made up for by the weights after it (Frantar et al., GPTQ, 2023).
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from numba import njit
@@ -29,17 +31,22 @@ class Int8Linear:
         self._means, self._smoothing, self._gelu = means.numpy(), smoothing.numpy(), dense.gelu
         self._biases = torch.addmm(dense.bias, means, dense.weight.T).numpy()
         self._sums = (whole.sum(1) * steps).numpy()
-        self._packed = torch.ops.onednn.qlinear_prepack(whole.to(torch.int8), [BATCH_TOKENS, len(reach)])
-        self._steps, self._zeros = steps, torch.zeros(len(steps), dtype=torch.int64)
+        self._multiply = byte_product(whole.to(torch.int8), steps)
 
     def __call__(self, x: Tensor, kinds: np.ndarray) -> Tensor:
         whole, steps, lows = _to_bytes(x.numpy(), kinds, self._means, self._smoothing)
-        y = torch.ops.onednn.qlinear_pointwise(
-            torch.from_numpy(whole), 1.0, 0, self._packed, self._steps, self._zeros, None,
-            1.0, 0, torch.float32, "none", [], "",
-        )  # fmt: skip
+        y = self._multiply(torch.from_numpy(whole))
         _restore(y.numpy(), kinds, steps, lows, self._sums, self._biases, self._gelu)
         return y
+
+
+def byte_product(weight: Tensor, steps: Tensor) -> Callable[[Tensor], Tensor]:
+    """From unsigned bytes x to x @ weight.T * steps, in fp32."""
+    packed = torch.ops.onednn.qlinear_prepack(weight, [BATCH_TOKENS, weight.shape[1]])
+    zeros = torch.zeros(len(steps), dtype=torch.int64)
+    return lambda x: torch.ops.onednn.qlinear_pointwise(
+        x, 1.0, 0, packed, steps, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+    )
 
 
 def _rounded(weight: Tensor, sample: Tensor) -> tuple[Tensor, Tensor]:

@@ -3,21 +3,28 @@
 import hashlib
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pyarrow as pa
 
+from tag_core.embed.settings import EXACT, Precision
 from tag_core.embed.vectors import VECTORS, is_whole, stored_keys, with_seconds
 from tag_core.errors import TagError
 from tag_core.store import read_notes, read_table, write_table
 
 
 class VectorMemory:
-    """It recalls what was there when it was opened. A damaged shard is deleted, and so embedded again."""
+    """It recalls what was there when it was opened. A damaged shard is deleted, and so embedded again.
 
-    def __init__(self, root: Path, fingerprint: str) -> None:
-        self._folder = root / hashlib.sha256(fingerprint.encode()).hexdigest()[:32]
-        self._shards = sorted(self._folder.glob("*.parquet"))
+    Exact vectors serve every precision, and rounded ones only their own.
+    """
+
+    def __init__(self, root: Path, fingerprint: str, precision: str = EXACT) -> None:
+        exact = root / hashlib.sha256(fingerprint.encode()).hexdigest()[:32]
+        self._folder = exact if precision == EXACT else exact / precision
+        folders = dict.fromkeys([self._folder, exact])
+        self._shards = [shard for folder in folders for shard in sorted(folder.glob("*.parquet"))]
         keys = [stored_keys(self._read(shard, ["key"])) for shard in self._shards]
         self._starts = np.cumsum([0, *map(len, keys)])
         joined = np.concatenate([np.empty(0, "S16"), *keys])
@@ -55,7 +62,10 @@ class VectorMemory:
 def remember(root: Path, embeddings: Path, seconds: Path | None = None) -> None:
     """Take in what a finished embeddings file adds, such as one that a colleague made."""
     with suppress(TagError, KeyError):  # what cannot be read or kept is embedded again
-        memory = VectorMemory(root, read_notes(embeddings)["fingerprint"])
+        notes = read_notes(embeddings)
+        if (precision := notes.get("precision", EXACT)) not in get_args(Precision):
+            return
+        memory = VectorMemory(root, notes["fingerprint"], precision)
         for rows in with_seconds(embeddings, seconds):
             memory.keep(rows.filter(~memory.holds(stored_keys(rows))))
 

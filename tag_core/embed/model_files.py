@@ -40,7 +40,7 @@ def locate(model: str) -> Path:
 
 
 def fingerprint(settings: EmbedSettings) -> str:
-    """Equal for two encoders only if their vectors can stand in for each other."""
+    """Equal for two encoders only if their vectors differ by no more than rounding."""
     if settings.model == HASHED:
         return f"{HASHED}-{_REVISION}"
     choices = [_REVISION, settings.max_tokens, settings.prompt]

@@ -60,14 +60,14 @@ class PackedBert:
             if tensor.is_floating_point()
         }
         self.parameters = sum(tensor.numel() for tensor in weights.values())
-        self._bert = Bert(weights, _config(folder, "config.json"))
-        self._floats = [dense.prepared() for dense in self._bert.dense]
+        self.bert = Bert(weights, _config(folder, "config.json"))
+        self._floats = [dense.prepared() for dense in self.bert.dense]
         own_limit = _config(folder, "sentence_bert_config.json").get("max_seq_length") or _config(
             folder, "tokenizer_config.json"
-        ).get("model_max_length", self._bert.longest)
+        ).get("model_max_length", self.bert.longest)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(min(settings.max_tokens, own_limit, self._bert.longest))
+        self._tokenizer.enable_truncation(min(settings.max_tokens, own_limit, self.bert.longest))
         self._prompt = settings.prompt or ""
 
     @cached_property
@@ -78,7 +78,7 @@ class PackedBert:
         from tag_core.embed.quantise import quantised
 
         with _one_thread_each(1) as pool:  # the thread count would change how sums are rounded
-            return pool.submit(quantised, self._bert, self._floats, self._tokenizer).result()
+            return pool.submit(quantised, self.bert, self._floats, self._tokenizer).result()
 
     def encode(self, texts: Sequence[str], query: bool = False) -> Encoded:
         encodings = self._tokenizer.encode_batch_fast([self._prompt + text.strip() for text in texts])
@@ -87,10 +87,10 @@ class PackedBert:
         jobs = [
             (batch, self.integers or self._floats) for batch in _batches(tokens, np.flatnonzero(varied))
         ] + [(batch, self._floats) for batch in _batches(tokens, np.flatnonzero(~varied))]
-        vectors = np.empty((len(texts), self._bert.dimensions), np.float32)
+        vectors = np.empty((len(texts), self.bert.dimensions), np.float32)
 
         def run(batch: list[int], linears: list[Linear]) -> None:
-            vectors[batch] = self._bert([tokens[row] for row in batch], linears).numpy()
+            vectors[batch] = self.bert([tokens[row] for row in batch], linears).numpy()
 
         with _one_thread_each(torch.get_num_threads()) as pool:
             list(pool.map(lambda job: run(*job), jobs))

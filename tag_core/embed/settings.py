@@ -7,6 +7,8 @@ from pydantic import Field
 from tag_core.settings import Settings
 
 HASHED = "hashed"
+Precision = Literal["auto", "fp32", "bf16"]
+EXACT: Precision = "fp32"
 
 
 class EmbedSettings(Settings):
@@ -14,4 +16,4 @@ class EmbedSettings(Settings):
     model: str = Field(default="sentence-transformers/all-MiniLM-L6-v2", min_length=1)
     max_tokens: int = Field(default=256, ge=8)  # the model's own limit applies where it is lower
     prompt: str | None = None  # put before every text; null uses the model's own, if it has one
-    precision: Literal["auto", "fp32", "bf16"] = "auto"  # auto is the fastest at a cosine of 0.999
+    precision: Precision = "auto"  # auto is the fastest at a cosine of 0.999

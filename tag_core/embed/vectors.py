@@ -1,7 +1,7 @@
 """The stored form of embeddings: one row per text, under the text's hash and without the text."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,10 +68,10 @@ def seconds_file(embeddings: Path) -> Path:
 
 
 @contextmanager
-def vector_writer(path: Path, fingerprint: str) -> Iterator[Callable[[pa.Table], None]]:
+def vector_writer(path: Path, notes: Mapping[str, str]) -> Iterator[Callable[[pa.Table], None]]:
     """Streams rows of VECTORS. The times go to a file beside `path`, which so depends on no clock."""
     with (
-        table_writer(path, _TIMELESS, {"fingerprint": fingerprint}) as vectors,
+        table_writer(path, _TIMELESS, notes) as vectors,
         table_writer(seconds_file(path), _SECONDS) as seconds,
     ):
 

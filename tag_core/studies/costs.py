@@ -64,7 +64,7 @@ def autoencoder_cost(detector: TimedDetector) -> dict[str, Any]:
 def encoder_cost(settings: EmbedSettings, texts: Sequence[str]) -> dict[str, Any]:
     """`seconds` is for all of `texts`, once the model is loaded."""
     encoder, watch, size = load_encoder(settings), Stopwatch(), 0
-    encoder.encode(texts[:1])
+    encoder.encode(sorted(texts, key=len)[-1:])  # the first long text makes it prepare its int8 form
     with watch.lap():
         encoder.encode(texts)
     if settings.model != HASHED:

@@ -39,6 +39,20 @@ def test_a_colleagues_file_serves_as_memory(embed, tmp_path):
     assert embed(TEXTS, "mine") == (10, 590)
 
 
+def test_rounded_vectors_never_stand_in_for_exact_ones(tmp_path, tiny_bert):
+    model = str(tiny_bert(tmp_path / "tiny"))
+
+    def computed(count, precision, memory="memory"):
+        write_table(tmp_path / "texts.parquet", pa.table({"text": TEXTS[:count]}))
+        settings = EmbedSettings(model=model, precision=precision)
+        return corpus.embed_corpus(tmp_path / "texts.parquet", output, settings, tmp_path / memory)[0]
+
+    output = tmp_path / "out.parquet"
+    assert [computed(10, "auto"), computed(20, "fp32"), computed(30, "auto")] == [10, 20, 10]
+    remember(tmp_path / "mine", output)
+    assert [computed(30, "auto", "mine"), computed(30, "fp32", "mine")] == [0, 30]
+
+
 def test_an_interrupted_run_leaves_no_output_and_resumes(embed, tmp_path, monkeypatch):
     encode = HashedEncoder.encode
 

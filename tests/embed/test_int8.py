@@ -10,9 +10,10 @@ from tag_core.embed.encoder import load_encoder
 from tag_core.embed.settings import EmbedSettings
 
 pytestmark = pytest.mark.skipif(not has_onednn() or torch.cuda.is_available(), reason="int8 is for x86 CPUs")
-NOTE = """Dana, the revised schedule for the third quarter is attached. Legal has two worries about section 4.2,
-so please do not send it on to the bank until Friday. If the price stays above $31.50 we can close the books
-without touching the reserve; otherwise call me at home tonight, and we will decide what to tell the board."""
+NOTE = """Dana, the revised schedule for the third quarter is attached. Legal has two worries about section
+4.2, so please do not send it on to the bank until Friday. If the price stays above $31.50 we can close the
+books without touching the reserve; otherwise call me at home tonight, and we will decide what to tell the
+board."""
 WORDS = NOTE.split()
 TEXTS = [" ".join(WORDS[start : start + length]) for start in (0, 9, 31) for length in (2, 15, 40, 200)]
 
