@@ -17,6 +17,14 @@ from tag_core.graph.network import Network
 TIMED_SEARCHES = 100  # networkx's time is scaled up from this many
 
 
+def networkx_betweenness_seconds(graph: nx.DiGraph, starts: np.ndarray) -> float:
+    """CPU seconds for a search from each of `starts`."""
+    timed = np.random.default_rng(0).permutation(starts)[:TIMED_SEARCHES].tolist()
+    start = time.process_time()
+    nx.betweenness_centrality_subset(graph, timed, set(graph))
+    return (time.process_time() - start) * len(starts) / len(timed)
+
+
 def main(folder: str | None = None) -> None:
     if folder:
         graph = Network.load(Path(folder)).counts
@@ -38,9 +46,7 @@ def main(folder: str | None = None) -> None:
     start = time.process_time()
     values = betweenness(graph, settings)
     ours = time.process_time() - start
-    timed = np.random.default_rng(0).permutation(starts)[:TIMED_SEARCHES].tolist()
-    nx.betweenness_centrality_subset(reference, timed, set(reference))
-    _report("Betweenness", ours, (time.process_time() - start - ours) * len(starts) / len(timed))
+    _report("Betweenness", ours, networkx_betweenness_seconds(reference, starts))
     if weight > 1:
         again = betweenness(graph, CentralitySettings(seed=settings.seed + 1))
         shared = np.intersect1d(np.argsort(-values)[:100], np.argsort(-again)[:100]).size

@@ -9,7 +9,7 @@ import email
 import email.policy
 import email.utils
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from email.message import EmailMessage
 from email.utils import getaddresses
 from itertools import islice
@@ -53,7 +53,7 @@ def _modern(mails: list[RawMail]) -> None:
             continue
 
 
-def _legacy(mails: list[RawMail]) -> None:
+def with_compat32(mails: Iterable[RawMail]) -> None:
     for mail in mails:
         message = email.message_from_bytes(mail.data, policy=email.policy.compat32)
         getaddresses([str(value) for name in ("from", *FIELDS) for value in message.get_all(name, [])])
@@ -77,7 +77,7 @@ def main() -> None:
     mails = list(islice(every, 0, None, arguments.every))
     ours = _seconds(lambda mails: to_copies(list(mails)), mails)
     print(f"{len(mails):,} mails; TAG: {len(mails) / ours:,.0f} a second")
-    for name, work in (("email, policy.default", _modern), ("email, compat32", _legacy)):
+    for name, work in (("email, policy.default", _modern), ("email, compat32", with_compat32)):
         theirs = _seconds(work, mails)
         print(f"{name}: {len(mails) / theirs:,.0f} a second; TAG is {theirs / ours:.1f} times as fast")
     lost = {mail.path: missing for mail in mails if (missing := lost_recipients(mail))}

@@ -64,6 +64,19 @@ def timed_repro(case: Path) -> dict[str, Cost]:
     return dict(costs)
 
 
+def print_costs(runs: dict[str, dict[str, Cost]]) -> None:
+    """In Markdown: a row for each step, and seconds and peak memory for each run."""
+    steps = list(next(iter(runs.values())))
+    rows = [["Step", *(f"{name}, {unit}" for name in runs for unit in ("s", "MB"))]]
+    rows.append(["---"] * len(rows[0]))
+    for name, among in [*((f"`{step}`", [step]) for step in steps), ("All", steps)]:
+        rows.append([name])
+        for costs in runs.values():
+            rows[-1].append(f"{sum(costs[step].seconds for step in among):,.1f}")
+            rows[-1].append(f"{max(costs[step].peak_bytes for step in among) / 1e6:,.0f}")
+    print("", *(f"| {' | '.join(row)} |" for row in rows), sep="\n", flush=True)
+
+
 def _usage(root: psutil.Process) -> tuple[float, int]:
     """The CPU seconds so far, with those of ended children, and the resident bytes of a process tree."""
     cpu, resident = 0.0, 0

@@ -11,7 +11,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from benchmarks.growth.mail import address, write_mail
-from benchmarks.timed import Cost, timed_repro
+from benchmarks.timed import print_costs, timed_repro
 from tag_core.store import read_json
 
 SUBJECTS = range(2, 56, 2)
@@ -37,19 +37,6 @@ def size_of(case: Path) -> str:
     )
 
 
-def table(runs: dict[float, dict[str, Cost]]) -> str:
-    """In Markdown: a row for each step, and seconds and peak memory for each scale."""
-    steps = list(next(iter(runs.values())))
-    rows = [["Step", *(f"{scale:g}x, {unit}" for scale in runs for unit in ("s", "MB"))]]
-    rows.append(["---", *["---:"] * 2 * len(runs)])
-    for name, among in [*((step, [step]) for step in steps), ("all", steps)]:
-        rows.append([name])
-        for costs in runs.values():
-            rows[-1].append(f"{sum(costs[step].seconds for step in among):,.1f}")
-            rows[-1].append(f"{max(costs[step].peak_bytes for step in among) / 1e6:,.0f}")
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the mail and the cases go; they stay there")
@@ -60,11 +47,9 @@ def main() -> None:
         parser.error("the smallest scale is 0.001")
     if used := [folder for folder in folders.values() if folder.exists()]:
         parser.error(f"{used[0]} exists, and only a first run can be timed: remove it")
-    runs = {}
     for scale, folder in folders.items():
-        runs[scale] = timed_repro(case := make_case(folder, scale))
-        print(f"Scale {scale:g}: {size_of(case)}", flush=True)
-    print(f"\n{table(runs)}")
+        print_costs({f"Scale {scale:g}": timed_repro(case := make_case(folder, scale))})
+        print(f"\n{size_of(case)}", flush=True)
 
 
 if __name__ == "__main__":

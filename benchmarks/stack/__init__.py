@@ -1,0 +1,1 @@
+"""The whole job beside the usual stack."""

@@ -1,0 +1,43 @@
+"""The commands that users wait for after the first run."""
+
+import csv
+import statistics
+import subprocess
+import sys
+import timeit
+from pathlib import Path
+
+REPEATS = 5
+
+
+def run(case: Path, program: str, *arguments: str | Path) -> None:
+    command = [Path(sys.executable).with_name(program), *arguments]
+    done = subprocess.run(command, cwd=case, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stdout}{done.stderr}")
+
+
+def command_seconds(case: Path) -> dict[str, float]:
+    """Medians. The case is left as it was."""
+
+    def timed(*command: str, repeats: int = REPEATS) -> float:
+        return statistics.median(timeit.repeat(lambda: run(case, *command), number=1, repeat=repeats))
+
+    with (case / "reports/case/people.csv").open(encoding="utf-8-sig") as file:
+        lead = next(csv.DictReader(file))["person"]
+    seconds = {
+        "`dvc repro` with nothing to do": timed("dvc", "repro"),
+        "`tag --help`": timed("tag", "--help"),
+        "`tag search WORD`": timed("tag", "search", "contract"),
+        "`tag search --meaning`": timed("tag", "search", "--meaning", "keep this off the books"),
+        "`tag explain` for the top lead": timed("tag", "explain", lead),
+    }
+    labels = case / "labels.csv"
+    before = labels.read_bytes()
+    labels.write_text(f"person,label\n{lead},1\n", encoding="utf-8")
+    try:
+        seconds["From new labels to the new report"] = timed("dvc", "repro", "report", repeats=1)
+    finally:
+        labels.write_bytes(before)
+        run(case, "dvc", "repro")
+    return seconds
