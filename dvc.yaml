@@ -3,10 +3,10 @@
 # Stages run in this order, so the report is there before the evaluation starts.
 stages:
   check:
-    cmd: sh stages/run check
+    cmd: exec sh stages/run check
     deps: [
-      stages/run, stages/check.py, tag_case/approval.py, tag_case/params.py, tag_case/running.py,
-      tag_case/schema.py, tag_case/workspace.py, tag_core/brokers/settings.py, tag_core/calibrate/settings.py,
+      stages/run, stages/check.py, tag_case/approval.py, tag_case/params.py, tag_case/schema.py,
+      tag_case/workspace.py, tag_core/brokers/settings.py, tag_core/calibrate/settings.py,
       tag_core/centrality/settings.py, tag_core/dates.py, tag_core/detectors.py, tag_core/embed/settings.py,
       tag_core/errors.py, tag_core/evaluate/settings.py, tag_core/graph/settings.py, tag_core/llm/settings.py,
       tag_core/parse/download_settings.py, tag_core/parse/settings.py, tag_core/parse/table_settings.py,
@@ -20,10 +20,10 @@ stages:
   sample:
     foreach: ${samples}
     do:
-      cmd: sh stages/run sample ${key}
+      cmd: exec sh stages/run sample ${key}
       deps: [
-        stages/run, stages/sample.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/errors.py, tag_core/samples, tag_core/settings.py, tag_core/sheets.py, tag_core/store.py,
+        stages/run, stages/sample.py, tag_case/params.py, tag_case/workspace.py, tag_core/errors.py,
+        tag_core/samples, tag_core/settings.py, tag_core/sheets.py, tag_core/store.py,
       ]
       params: ["samples.${key}"]
       outs:
@@ -32,11 +32,11 @@ stages:
   download:
     foreach: ${downloads}
     do:
-      cmd: sh stages/run download ${key}
+      cmd: exec sh stages/run download ${key}
       deps: [
-        stages/run, stages/download.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/errors.py, tag_core/parse/download.py, tag_core/parse/download_settings.py,
-        tag_core/settings.py, tag_core/store.py,
+        stages/run, stages/download.py, tag_case/params.py, tag_case/workspace.py, tag_core/errors.py,
+        tag_core/parse/download.py, tag_core/parse/download_settings.py, tag_core/settings.py,
+        tag_core/store.py,
       ]
       params: ["downloads.${key}"]
       outs:
@@ -45,7 +45,7 @@ stages:
   read:
     foreach: ${sources}
     do:
-      cmd: sh stages/run read ${key}
+      cmd: exec sh stages/run read ${key}
       deps: [
         "${item.path}",
         stages/run, stages/read.py, tag_case/approval.py, tag_case/params.py, tag_case/running.py,
@@ -60,12 +60,12 @@ stages:
   parse:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run parse ${key}
+      cmd: exec sh stages/run parse ${key}
       deps: [
         "data/${key}/sources",
-        stages/run, stages/parse.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/dates.py, tag_core/errors.py, tag_core/parse, tag_core/settings.py, tag_core/sheets.py,
-        tag_core/spelling.py, tag_core/store.py, tag_core/workers.py,
+        stages/run, stages/parse.py, tag_case/params.py, tag_case/workspace.py, tag_core/dates.py,
+        tag_core/errors.py, tag_core/parse, tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py,
+        tag_core/store.py, tag_core/workers.py,
       ]
       params: [sources]
       outs:
@@ -77,12 +77,12 @@ stages:
   graph:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run graph ${key}
+      cmd: exec sh stages/run graph ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/edges.parquet", "${item.merges}",
-        stages/run, stages/graph.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/errors.py, tag_core/graph, tag_core/parse/addresses.py, tag_core/parse/schema.py,
-        tag_core/settings.py, tag_core/sheets.py, tag_core/store.py,
+        stages/run, stages/graph.py, tag_case/params.py, tag_case/workspace.py, tag_core/errors.py,
+        tag_core/graph, tag_core/parse/addresses.py, tag_core/settings.py, tag_core/sheets.py,
+        tag_core/store.py,
       ]
       params: [graph, "datasets.${key}.scope"]
       outs:
@@ -91,12 +91,11 @@ stages:
   centrality:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run centrality ${key}
+      cmd: exec sh stages/run centrality ${key}
       deps: [
         "data/${key}/graph",
-        stages/run, stages/centrality.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/centrality, tag_core/errors.py, tag_core/graph/network.py, tag_core/settings.py,
-        tag_core/store.py,
+        stages/run, stages/centrality.py, tag_case/params.py, tag_case/workspace.py, tag_core/centrality,
+        tag_core/errors.py, tag_core/graph/network.py, tag_core/settings.py, tag_core/store.py,
       ]
       params: [centrality]
       outs:
@@ -105,12 +104,11 @@ stages:
   brokers:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run brokers ${key}
+      cmd: exec sh stages/run brokers ${key}
       deps: [
         "data/${key}/graph",
-        stages/run, stages/brokers.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/brokers, tag_core/errors.py, tag_core/graph/network.py, tag_core/settings.py,
-        tag_core/store.py,
+        stages/run, stages/brokers.py, tag_case/params.py, tag_case/workspace.py, tag_core/brokers,
+        tag_core/errors.py, tag_core/graph/network.py, tag_core/settings.py, tag_core/store.py,
       ]
       params: [brokers]
       outs:
@@ -119,11 +117,11 @@ stages:
   texts:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run texts ${key}
+      cmd: exec sh stages/run texts ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/graph",
-        stages/run, stages/texts.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/detectors.py, tag_core/errors.py, tag_core/graph/texts.py, tag_core/parse/banners.py,
+        stages/run, stages/texts.py, tag_case/params.py, tag_case/workspace.py, tag_core/detectors.py,
+        tag_core/errors.py, tag_core/graph/texts.py, tag_core/parse/banners.py, tag_core/parse/disk_sort.py,
         tag_core/parse/quotes.py, tag_core/parse/signatures.py, tag_core/store.py,
       ]
       params: [detector]
@@ -132,10 +130,10 @@ stages:
         - data/${key}/text_rows.parquet: *private
 
   encoder:
-    cmd: sh stages/run encoder
+    cmd: exec sh stages/run encoder
     deps: [
-      stages/run, stages/encoder.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-      tag_core/embed/model_files.py, tag_core/embed/settings.py, tag_core/errors.py, tag_core/settings.py,
+      stages/run, stages/encoder.py, tag_case/params.py, tag_case/workspace.py, tag_core/embed/model_files.py,
+      tag_core/embed/settings.py, tag_core/errors.py, tag_core/settings.py,
     ]
     params: [embed.model]
     outs:
@@ -144,7 +142,7 @@ stages:
   embed:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run embed ${key}
+      cmd: exec sh stages/run embed ${key}
       deps: [
         "data/${key}/texts.parquet", data/.encoder,
         stages/run, stages/embed.py, tag_case/approval.py, tag_case/earlier.py, tag_case/params.py,
@@ -160,13 +158,13 @@ stages:
   pretrain:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run pretrain ${key}
+      cmd: exec sh stages/run pretrain ${key}
       deps: [
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/text_rows.parquet",
         "data/${key}/embeddings.parquet",
-        stages/run, stages/pretrain.py, tag_case/evidence.py, tag_case/params.py, tag_case/running.py,
-        tag_case/workspace.py, tag_core/detectors.py, tag_core/embed/vectors.py, tag_core/errors.py,
-        tag_core/graph/network.py, tag_core/settings.py, tag_core/store.py, tag_core/train,
+        stages/run, stages/pretrain.py, tag_case/evidence.py, tag_case/params.py, tag_case/workspace.py,
+        tag_core/detectors.py, tag_core/embed/vectors.py, tag_core/errors.py, tag_core/graph/network.py,
+        tag_core/settings.py, tag_core/store.py, tag_core/train,
       ]
       params: [detector, train.seed, train.autoencoder]
       outs:
@@ -176,13 +174,13 @@ stages:
   llm:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run llm ${key}
+      cmd: exec sh stages/run llm ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/graph",
         stages/run, stages/llm.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
         tag_core/detectors.py, tag_core/errors.py, tag_core/graph/network.py, tag_core/graph/texts.py,
-        tag_core/llm, tag_core/parse/banners.py, tag_core/parse/quotes.py, tag_core/parse/signatures.py,
-        tag_core/settings.py, tag_core/store.py,
+        tag_core/llm, tag_core/parse/banners.py, tag_core/parse/disk_sort.py, tag_core/parse/quotes.py,
+        tag_core/parse/signatures.py, tag_core/settings.py, tag_core/store.py,
       ]
       params: [detector, llm]
       outs:
@@ -191,7 +189,7 @@ stages:
   train:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run train ${key}
+      cmd: exec sh stages/run train ${key}
       deps: [
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
@@ -211,12 +209,12 @@ stages:
   calibrate:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run calibrate ${key}
+      cmd: exec sh stages/run calibrate ${key}
       deps: [
         "data/${key}/graph", "data/${key}/scores.parquet",
-        stages/run, stages/calibrate.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/calibrate, tag_core/errors.py, tag_core/graph/network.py, tag_core/settings.py,
-        tag_core/store.py, tag_core/train/roles.py, tag_core/train/settings.py,
+        stages/run, stages/calibrate.py, tag_case/params.py, tag_case/workspace.py, tag_core/calibrate,
+        tag_core/errors.py, tag_core/graph/network.py, tag_core/settings.py, tag_core/store.py,
+        tag_core/train/roles.py, tag_core/train/settings.py,
       ]
       params: [calibrate]
       outs:
@@ -226,17 +224,16 @@ stages:
   report:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run report ${key}
+      cmd: exec sh stages/run report ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/intake.json", "data/${key}/skipped.parquet",
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/embeddings.parquet", "data/${key}/scores.parquet", "data/${key}/mail_scores.parquet",
         "data/${key}/labels.json", "data/${key}/verdicts.parquet", "data/${key}/guarantee.json",
         "${item.labels}", "${item.decisions}", "${item.merges}",
-        stages/run, stages/report.py, tag_case/findings.py, tag_case/params.py, tag_case/running.py,
-        tag_case/workspace.py, tag_core/errors.py, tag_core/graph/network.py, tag_core/report,
-        tag_core/settings.py, tag_core/sheets.py, tag_core/store.py, tag_core/train/settings.py,
-        tag_core/train/surprise.py,
+        stages/run, stages/report.py, tag_case/findings.py, tag_case/params.py, tag_case/workspace.py,
+        tag_core/errors.py, tag_core/graph/network.py, tag_core/report, tag_core/settings.py,
+        tag_core/sheets.py, tag_core/store.py, tag_core/train/settings.py, tag_core/train/surprise.py,
       ]
       params: ["datasets.${key}", detector, parse, graph, centrality, brokers, embed, llm, train, calibrate, report]
       outs:
@@ -245,16 +242,15 @@ stages:
   evaluate:
     foreach: ${datasets}
     do:
-      cmd: sh stages/run evaluate ${key}
+      cmd: exec sh stages/run evaluate ${key}
       deps: [
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
         "data/${key}/llm.parquet", "${item.labels}",
-        stages/run, stages/evaluate.py, tag_case/evidence.py, tag_case/params.py, tag_case/running.py,
-        tag_case/workspace.py, tag_core/calibrate, tag_core/detectors.py, tag_core/embed/vectors.py,
-        tag_core/errors.py, tag_core/evaluate, tag_core/graph/network.py, tag_core/labels.py,
-        tag_core/parse/addresses.py, tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py,
-        tag_core/store.py, tag_core/train,
+        stages/run, stages/evaluate.py, tag_case/evidence.py, tag_case/params.py, tag_case/workspace.py,
+        tag_core/calibrate, tag_core/detectors.py, tag_core/embed/vectors.py, tag_core/errors.py,
+        tag_core/evaluate, tag_core/graph/network.py, tag_core/labels.py, tag_core/parse/addresses.py,
+        tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py, tag_core/store.py, tag_core/train,
       ]
       params: ["datasets.${key}.synthetic", detector, embed.model, train, calibrate, evaluate]
       metrics:
@@ -267,20 +263,20 @@ stages:
   study:
     foreach: ${studies}
     do:
-      cmd: sh stages/run study ${key}
+      cmd: exec sh stages/run study ${key}
       deps: [
         "data/${item.dataset}/messages.parquet", "data/${item.dataset}/graph",
         "data/${item.dataset}/centrality.parquet", "data/${item.dataset}/brokers.parquet",
         "data/${item.dataset}/texts.parquet", "data/${item.dataset}/text_rows.parquet",
         "data/${item.dataset}/embeddings.parquet", "data/${item.dataset}/pretrained.parquet",
         "data/${item.dataset}/llm.parquet", "${item.labels}",
-        stages/run, stages/study.py, tag_case/evidence.py, tag_case/params.py, tag_case/running.py,
-        tag_case/workspace.py, tag_core/calibrate, tag_core/detectors.py, tag_core/embed, tag_core/errors.py,
-        tag_core/evaluate, tag_core/graph/network.py, tag_core/graph/texts.py, tag_core/labels.py, tag_core/llm,
-        tag_core/parse/addresses.py, tag_core/parse/banners.py, tag_core/parse/quotes.py,
-        tag_core/parse/signatures.py, tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py,
-        tag_core/store.py, tag_core/studies/costs.py, tag_core/studies/measure.py, tag_core/studies/settings.py,
-        tag_core/studies/subsets.py, tag_core/train, tag_core/workers.py,
+        stages/run, stages/study.py, tag_case/evidence.py, tag_case/params.py, tag_case/workspace.py,
+        tag_core/calibrate, tag_core/detectors.py, tag_core/embed, tag_core/errors.py, tag_core/evaluate,
+        tag_core/graph/network.py, tag_core/graph/texts.py, tag_core/labels.py, tag_core/llm,
+        tag_core/parse/addresses.py, tag_core/parse/banners.py, tag_core/parse/disk_sort.py,
+        tag_core/parse/quotes.py, tag_core/parse/signatures.py, tag_core/settings.py, tag_core/sheets.py,
+        tag_core/spelling.py, tag_core/store.py, tag_core/studies/costs.py, tag_core/studies/measure.py,
+        tag_core/studies/settings.py, tag_core/studies/subsets.py, tag_core/train, tag_core/workers.py,
       ]
       params:
         ["studies.${key}", "datasets.${item.dataset}.synthetic", embed, llm, train, calibrate, evaluate.negatives]
@@ -290,11 +286,11 @@ stages:
   tables:
     foreach: ${studies}
     do:
-      cmd: sh stages/run tables ${key}
+      cmd: exec sh stages/run tables ${key}
       deps: [
         "metrics/studies/${key}.json",
-        stages/run, stages/tables.py, tag_case/running.py, tag_core/errors.py, tag_core/store.py,
-        tag_core/studies/plot.py, tag_core/studies/published.py, tag_core/studies/tables.py,
+        stages/run, stages/tables.py, tag_core/errors.py, tag_core/store.py, tag_core/studies/plot.py,
+        tag_core/studies/published.py, tag_core/studies/tables.py,
       ]
       outs:
         - metrics/studies/${key}.md: {cache: false}

@@ -3,7 +3,6 @@
 import numpy as np
 
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import Dataset
 from tag_core.brokers.detect import find_brokers
 from tag_core.brokers.settings import BrokerSettings
@@ -20,7 +19,3 @@ def main(name: str) -> None:
         f"{len(brokers.scores):,} people in {len(communities):,} communities; "
         f"{brokers.flagged.sum():,} scoring over {brokers.threshold:.2f} marked as brokers"
     )
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import Dataset
 from tag_core.calibrate.guarantee import judge
 from tag_core.calibrate.settings import CalibrateSettings
@@ -20,7 +19,3 @@ def main(name: str) -> None:
     write_table(dataset.data("verdicts.parquet"), verdicts)
     write_json(dataset.data("guarantee.json"), {**asdict(guarantee), "statements": words})
     print(*words, sep="\n")
-
-
-if __name__ == "__main__":
-    run_stage(main)

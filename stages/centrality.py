@@ -1,7 +1,6 @@
 """Measure each person's degrees, PageRank and betweenness."""
 
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import Dataset
 from tag_core.centrality.betweenness import search_starts
 from tag_core.centrality.measures import centralities
@@ -18,7 +17,3 @@ def main(name: str) -> None:
     how = "exact" if weight == 1 else f"estimated from {len(starts):,} sampled senders"
     write_table(dataset.data("centrality.parquet"), centralities(network, settings), {"betweenness": how})
     print(f"Centralities of {len(network):,} people; betweenness is {how}")
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_core.parse.download import download
 from tag_core.parse.download_settings import Download
 
@@ -15,7 +14,3 @@ def main(name: str) -> None:
     print(f"Downloaded {folder / wanted.file}: {(folder / wanted.file).stat().st_size:,} bytes")
     if wanted.sha256 is None:
         print(f"No checksum was given. To pin this file, set downloads.{name}.sha256 to {digest}")
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -2,7 +2,6 @@
 
 from tag_case.earlier import earlier_outputs
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.scheduler import named_cluster
 from tag_case.workspace import LOCAL, Dataset
 from tag_core.embed.corpus import embed_corpus
@@ -21,7 +20,3 @@ def main(name: str) -> None:
     with named_cluster("the texts to embed") as cluster:
         computed, reused = embed_corpus(dataset.data("texts.parquet"), output, settings, memory, cluster)
     print(f"Embedded {computed:,} new texts and reused {reused:,}.")
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import ENCODER
 from tag_core.embed.model_files import model_files
 
@@ -14,7 +13,3 @@ def main() -> None:
     (ENCODER / "README").write_text("Links to the files of embed.model, if that is a local folder.\n")
     for name in model_files(folder) if folder.is_dir() else []:
         (ENCODER / name.replace("/", "--")).symlink_to((folder / name).absolute())
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from tag_case.evidence import full_evidence
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import Dataset
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.detectors import DetectorName
@@ -38,7 +37,3 @@ def main(name: str) -> None:
         or f"PR-AUC at 5% subjects, on {kind} data: {figures['pr_auc_at_5pct']:.2f} "
         f"(in-degree: {figures['in_degree_pr_auc_at_5pct']:.2f})."
     )
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -1,7 +1,7 @@
 """Have a language model rate everyone. Nothing is sent anywhere unless the detector is llm."""
 
 from tag_case.params import param
-from tag_case.running import printable, run_stage
+from tag_case.running import printable
 from tag_case.workspace import LOCAL, Dataset
 from tag_core.detectors import VIEWS_OF, DetectorName
 from tag_core.llm.schema import NO_TEXT, RATINGS
@@ -42,7 +42,3 @@ def main(name: str) -> None:
     unusable = [row for row in ratings.to_pylist() if row["problem"] not in (None, NO_TEXT)]
     for row in unusable[:LISTED]:
         print(printable(f"{row['person']}: {row['problem']}"))
-
-
-if __name__ == "__main__":
-    run_stage(main)

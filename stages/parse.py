@@ -1,7 +1,6 @@
 """Merge a dataset's sources into its distinct messages and their edges."""
 
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import Dataset
 from tag_core.errors import TagError
 from tag_core.parse.merge import merge_sources
@@ -25,7 +24,3 @@ def main(name: str) -> None:
             print(f"  {source['source']}: {count:,} skipped: {reason}")
     if intake["skipped"]:
         print(f"  Each is listed in {dataset.data('skipped.parquet')}")
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -8,7 +8,6 @@ from safetensors.numpy import save_file
 
 from tag_case.evidence import plain_evidence
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import Dataset
 from tag_core.detectors import VIEWS_OF, DetectorName
 from tag_core.store import FORMAT_NOTE, replacing, write_table
@@ -30,7 +29,3 @@ def main(name: str) -> None:
     write_table(dataset.data("pretrained.parquet"), pa.table({"score": scores}))
     with replacing(dataset.data("autoencoder.safetensors")) as scratch:
         save_file(weights, scratch, FORMAT_NOTE)
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.scheduler import named_cluster
 from tag_case.workspace import Dataset
 from tag_core.parse.read_source import read_source
@@ -16,7 +15,3 @@ def main(name: str) -> None:
     with named_cluster("the mail") as cluster:
         record = read_source(Path(source.path), folder, param(ParseSettings, "parse"), cluster)
     print(f"{name}: {record['read']:,} read, of which {record['skipped']:,} skipped")
-
-
-if __name__ == "__main__":
-    run_stage(main)

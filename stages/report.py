@@ -6,7 +6,6 @@ import pyarrow.compute as pc
 
 from tag_case.findings import commands, load_findings
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import Dataset
 from tag_core.report.dossier import dossiers
 from tag_core.report.exports import export_exhibits, export_table
@@ -67,7 +66,3 @@ def _write_manifest(dataset: Dataset, background: Background) -> None:
     encoder = read_notes(dataset.data("embeddings.parquet")).get("fingerprint")
     record = manifest(background.intake["sources"], files, parameters, encoder)
     write_json(dataset.report("manifest.json"), record)
-
-
-if __name__ == "__main__":
-    run_stage(main)

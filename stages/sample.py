@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_core.samples.sample import write_sample
 from tag_core.samples.settings import SampleSettings
 
@@ -12,7 +11,3 @@ def main(name: str) -> None:
     settings = param(SampleSettings, "samples", name)
     source, subjects = write_sample(Path("data", "samples", name), settings)
     print(f"Wrote {source}: a synthetic {settings.kind} sample with {subjects} subjects")
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from tag_case.evidence import full_evidence
 from tag_case.params import param
-from tag_case.running import run_stage
 from tag_case.workspace import LOCAL, Dataset
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.embed.settings import EmbedSettings
@@ -41,7 +40,3 @@ def main(name: str) -> None:
     )
     synthetic = param(bool, "datasets", settings.dataset, "synthetic")
     write_json(Path("metrics", "studies", f"{name}.json"), {"synthetic": synthetic, **study.measure()})
-
-
-if __name__ == "__main__":
-    run_stage(main)

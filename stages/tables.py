@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from tag_case.running import run_stage
 from tag_core.store import read_json, replacing
 from tag_core.studies.plot import plot_sizes
 from tag_core.studies.tables import markdown
@@ -16,7 +15,3 @@ def main(name: str) -> None:
     with replacing(page) as scratch:
         scratch.write_text(markdown(title, record, plot.name), encoding="utf-8")
     print(f"The tables are in {page.absolute()}.")
-
-
-if __name__ == "__main__":
-    run_stage(main)

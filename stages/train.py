@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tag_case.evidence import full_evidence
 from tag_case.params import param
-from tag_case.running import printable, run_stage
+from tag_case.running import printable
 from tag_case.workspace import Dataset
 from tag_core.decisions import read_decisions
 from tag_core.detectors import DetectorName
@@ -33,7 +33,3 @@ def main(name: str) -> None:
     if absent := counts["absent"]:
         more = f", and {len(absent) - 30} more in {dataset.data('labels.json')}" if len(absent) > 30 else ""
         print(f"Labelled but not in the graph: {printable(', '.join(absent[:30]))}{more}")
-
-
-if __name__ == "__main__":
-    run_stage(main)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from types import ModuleType
 
-from tag_case import explain, init, label, search
+from tag_case import explain, init, label, repair, search
 from tag_case.running import one_line_errors
 from tag_core.errors import TagError
 
@@ -23,17 +23,20 @@ def main() -> None:
         return command
 
     add("init", init, "make a case folder, or join, change or upgrade one")
-    for command in (
+    on_a_dataset = [
         add("search", search, "find messages by keyword, by meaning or by likeness"),
         add("explain", explain, "print anyone's dossier"),
         add("label", label, "record that a person is a subject or is cleared"),
-    ):
+    ]
+    for command in [*on_a_dataset, add("repair", repair, "remove what is damaged in DVC's own files")]:
         command.add_argument("--case", type=Path, default=".", help="the case folder (default: this one)")
+    for command in on_a_dataset:
         command.add_argument("--dataset", help="needed only where params.yaml lists several")
     args = parser.parse_args()
-    with one_line_errors():
-        if "dataset" in args:
+    with one_line_errors(), repair.discarding_damage():
+        if args.run is not init.run:
             _enter(args.case.absolute())
+        if "dataset" in args:
             args.dataset = _dataset(args.dataset)
         args.run(args)
 

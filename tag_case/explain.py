@@ -5,6 +5,10 @@ import argparse
 from tag_core.errors import TagError
 
 SHOWN = 1200  # characters of each exhibit
+_READ = [
+    "graph",
+    *(f"{name}.parquet" for name in ("messages", "centrality", "brokers", "scores", "verdicts")),
+]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,12 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from tag_case.findings import commands, load_findings
+    from tag_case.one_run import require_one_run
     from tag_case.workspace import Dataset
     from tag_core.report.dossier import dossiers
     from tag_core.report.lookup import find_person
     from tag_core.report.rendering import render, show
 
     dataset, typed = Dataset(args.dataset), " ".join(args.person)
+    require_one_run(dataset, _READ)
     findings = load_findings(dataset)
     number = find_person(findings.people, typed)
     if number is None:

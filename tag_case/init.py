@@ -47,7 +47,5 @@ def run(args: argparse.Namespace) -> None:
     if "scheduler" in assigned:
         approve(case, settings.scheduler)
     elif settings.scheduler and not is_approved(case, settings.scheduler):
-        params.notices.append(
-            "params.yaml names a scheduler, which gets no mail until you --set it yourself."
-        )
+        params.notices.append("params.yaml names a scheduler, which gets no mail until you --set it.")
     print(*params.notices, f"The case is ready. Next: cd {args.case} && dvc repro", sep="\n")

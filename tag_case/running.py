@@ -1,7 +1,7 @@
 """How every stage and command ends: a fault in the input is one line on stderr, with no traceback."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tag_core.errors import TagError, lack_of_room
@@ -26,9 +26,3 @@ def one_line_errors() -> Iterator[None]:
         if not (words := lack_of_room(error)):
             raise
         sys.exit(f"tag: error: {words}")
-
-
-def run_stage(main: Callable[..., None]) -> None:
-    """Call a stage's `main` with the names that dvc.yaml gives it."""
-    with one_line_errors():
-        main(*sys.argv[1:])

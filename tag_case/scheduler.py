@@ -16,6 +16,7 @@ from tag_core.errors import TagError
 from tag_core.workers import Engine
 
 WAIT_SECONDS = 30
+_WAIT = "TAG_SCHEDULER_WAIT"
 
 
 @contextmanager
@@ -26,9 +27,7 @@ def named_cluster(cargo: str) -> Iterator[Engine | None]:
         return
     from tag_core.cluster import connect
 
-    wait = validated(
-        PositiveFloat, os.environ.get("TAG_SCHEDULER_WAIT") or WAIT_SECONDS, "TAG_SCHEDULER_WAIT"
-    )
+    wait = validated(PositiveFloat, os.environ.get(_WAIT) or WAIT_SECONDS, _WAIT)
     with connect(address, wait) as cluster:
         how = "over TLS" if address.startswith("tls:") else "unencrypted"
         where = f"the Dask scheduler {printable(address)} (worker threads: {cluster.threads():,})"

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import argparse
 import sys
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
+from tag_case.no_pandas import without_pandas
 from tag_case.workspace import Dataset
 from tag_core.errors import TagError
 
@@ -32,22 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--full", action="store_true", help="print each message whole")
 
 
-class _NoPandas:
-    """Arrow imports pandas wherever that is installed, which would add a third to a keyword search."""
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name)
-
-
 def run(args: argparse.Namespace) -> None:
-    finders = list(sys.meta_path)
-    if not (args.meaning or args.like):
-        sys.meta_path.insert(0, _NoPandas())
-    try:
+    with nullcontext() if args.meaning or args.like else without_pandas():
         _search(args)
-    finally:
-        sys.meta_path[:] = finders
 
 
 def _search(args: argparse.Namespace) -> None:
@@ -134,10 +123,12 @@ def _by_meaning(
 ) -> Hits:
     import numpy as np
 
+    from tag_case.one_run import require_one_run
     from tag_core.embed.vectors import vector_blocks
     from tag_core.report.search import by_meaning, find_message, vector_at
     from tag_core.store import read_table
 
+    require_one_run(dataset, ["messages.parquet", "graph", "texts.parquet", "embeddings.parquet"])
     path = dataset.data("embeddings.parquet")
     rows = read_table(dataset.data("graph/mail.parquet"), ["row"])["row"].to_numpy()
     embedded = read_table(dataset.data("text_rows.parquet"))["text_row"].to_numpy()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PARAMS = Path("params.yaml")
+LOCK = Path("dvc.lock")
 LABELS, DECISIONS, MERGES = "labels.csv", "decisions.csv", "merges.csv"
 LOCAL = Path(".tag")  # this machine's state, in neither git nor DVC
 ENCODER = Path("data", ".encoder")

@@ -96,9 +96,7 @@ class Cluster:
         except Exception as error:  # a task returns its own errors, so this one is Dask's
             lost = isinstance(error, OSError | CancelledError) or self._client.status != "running"
             fault = "was lost" if lost else f"failed ({type(error).__name__}: {error})"
-            raise TagError(
-                f"the scheduler {self._address} {fault}: see its log, and run this again"
-            ) from None
+            raise TagError(f"the scheduler {self._address} {fault}: see its log, then run again") from None
 
 
 @contextmanager
@@ -137,9 +135,7 @@ def _task() -> Callable[[str, bytes], bytes | str]:
         except ImportError:
             return f"{worker} has no TAG, or an older one: install this version there and restart the worker"
         if own != build:
-            return (
-                f"{worker} has {own}, but this machine has {build}: install the same and restart the worker"
-            )
+            return f"{worker} has {own}, and the case {build}: install the same there and restart it"
         try:
             return pickle.dumps(pickle.loads(work)(), pickle.HIGHEST_PROTOCOL)
         except TagError as error:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -6,7 +7,7 @@ from tag_core.store import read_json
 
 def stage(case, step, name):
     return subprocess.run(
-        [sys.executable, "-m", f"stages.{step}", name],
+        [sys.executable, "-m", "tag_case.launch", str(os.getpid()), step, name],
         cwd=case,
         capture_output=True,
         text=True,

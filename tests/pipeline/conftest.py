@@ -17,12 +17,12 @@ QUICK = ["embed.model=hashed", "train.autoencoder.epochs=3", "evaluate.seeds=2",
 class Case:
     def __init__(self, folder, tag=BIN / "tag"):
         self.folder, self.tag = folder, tag
+        self.environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
     def run(self, *command, ok=True, cwd=None):
         command = [BIN / "dvc" if word == "dvc" else word for word in command]
-        environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         done = subprocess.run(
-            command, cwd=cwd or self.folder, env=environment, capture_output=True, text=True
+            command, cwd=cwd or self.folder, env=self.environment, capture_output=True, text=True
         )
         output = done.stdout + done.stderr
         assert (done.returncode == 0) == ok and "Traceback" not in output, output
@@ -44,6 +44,10 @@ class Case:
     def commit(self):
         self.run("git", "add", "-A")
         self.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Run")
+
+    def contents(self, *patterns):
+        files = (file for pattern in patterns for file in self.folder.glob(pattern) if file.is_file())
+        return {str(file.relative_to(self.folder)): file.read_bytes() for file in files}
 
     @property
     def people(self):

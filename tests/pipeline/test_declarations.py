@@ -28,7 +28,7 @@ STEPS = [
 
 @pytest.mark.parametrize("name", STAGES)
 def test_a_stage_depends_on_the_code_that_it_imports_and_no_other(name):
-    script = f"stages/{STAGES[name]['cmd'].split()[2]}.py"
+    script = f"stages/{STAGES[name]['cmd'].split()[3]}.py"
     declared = {dep for dep in STAGES[name]["deps"] if dep.startswith(("stages/", "tag_"))} - {"stages/run"}
     covers = {
         (dep, file) for dep in declared for file in all_imports(script) if f"{file}/".startswith(f"{dep}/")

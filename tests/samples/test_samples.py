@@ -28,7 +28,8 @@ def contents(folder):
 def test_a_seed_gives_the_same_bytes_in_another_process(tmp_path, kind):
     (tmp_path / "params.yaml").write_text(f"samples: {{one: {{kind: {kind}, seed: 3}}}}")
     environment = {**os.environ, "PYTHONHASHSEED": "7", "PYTHONPATH": str(Path(__file__).parents[2])}
-    subprocess.run([sys.executable, "-m", "stages.sample", "one"], cwd=tmp_path, env=environment, check=True)
+    command = [sys.executable, "-m", "tag_case.launch", str(os.getpid()), "sample", "one"]
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
     for seed in (3, 4):
         write_sample(tmp_path / str(seed), SampleSettings(kind=kind, seed=seed))
     assert contents(tmp_path / "data/samples/one") == contents(tmp_path / "3") != contents(tmp_path / "4")

@@ -1,0 +1,144 @@
+"""A real Dask scheduler and two workers, as processes on loopback."""
+
+import json
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from types import SimpleNamespace
+
+import pyarrow as pa
+import pytest
+import yaml
+from distributed import Client
+
+from tag_core import cluster as engine
+from tag_core.embed import corpus
+from tag_core.embed.settings import EmbedSettings
+from tag_core.errors import TagError
+from tag_core.parse import read_source
+from tag_core.parse.settings import ParseSettings
+from tag_core.store import write_table
+from tag_core.workers import map_shards
+
+OUTPUTS = ["data/case/sources/*/*", "data/case/messages.parquet", "data/case/embeddings.parquet"]
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    """They run in an empty folder, since they must need none of a case's files."""
+    folder, processes = tmp_path_factory.mktemp("dask"), []
+
+    def start(role, *arguments):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *arguments, "--host=127.0.0.1"]
+        command += ["--scheduler-file=scheduler.json", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+        processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+        return processes[-1]
+
+    try:
+        scheduler = start("scheduler", "--port=0")
+        workers = [start("worker", "--nthreads=1", "--no-nanny", f"--name=w{n}") for n in range(2)]
+        with Client(scheduler_file=folder / "scheduler.json", set_as_default=False, timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = json.loads((folder / "scheduler.json").read_text())["address"]
+            yield SimpleNamespace(address=address, client=client, scheduler=scheduler, workers=workers)
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+class LosingAWorker:
+    """At the sixth shard a worker freezes, and it is killed once it has work in hand."""
+
+    def __init__(self, cluster, dask):
+        self.slots, self._cluster, self._dask = cluster.slots, cluster, dask
+        self.started, self.lost = 0, ()
+
+    def start(self, function, shard):
+        self.started += 1
+        if self.started == 6:
+            self._dask.workers[0].send_signal(signal.SIGSTOP)
+            threading.Thread(target=self._kill, daemon=True).start()
+        return self._cluster.start(function, shard)
+
+    def _kill(self):
+        while not self.lost:
+            time.sleep(0.2)
+            self.lost = [task for tasks in self._dask.client.processing(["w0"]).values() for task in tasks]
+        self._dask.workers[0].kill()
+
+
+@pytest.mark.parametrize("step", ["read", "embed"])
+def test_a_worker_dies_midway_and_the_output_is_that_of_a_local_run(dask, mail, tmp_path, monkeypatch, step):
+    monkeypatch.setattr(read_source, "_SHARD_BYTES", 5000)
+    monkeypatch.setattr(corpus, "SHARD_TEXTS", 20)
+    write_table(texts := tmp_path / "texts", pa.table({"text": [f"deal{n} term{n % 7}" for n in range(800)]}))
+
+    def output(folder, workers):
+        if step == "read":
+            read_source.read_source(mail, folder, ParseSettings(), workers)
+        else:
+            corpus.embed_corpus(
+                texts, folder / "copies.parquet", EmbedSettings(model="hashed"), folder, workers
+            )
+        return (folder / "copies.parquet").read_bytes()
+
+    with engine.connect(dask.address, 30) as cluster:
+        unlucky = LosingAWorker(cluster, dask)
+        assert output(tmp_path / "spread", unlucky) == output(tmp_path / "local", 1)
+    assert unlucky.lost and unlucky.started > 20 and len(dask.client.nthreads()) == 1
+
+
+def test_where_the_work_ran_is_in_no_cache_key(dask, case_in, mail):
+    local, spread = case_in("local").start(mail), case_in("spread").start(mail)
+    local.repro("embed")
+    spread.environment["TAG_SCHEDULER"] = dask.address
+    spread.repro("embed")
+    assert spread.output.count(f"unencrypted, to the Dask scheduler {dask.address} (worker threads: 2)") == 2
+    assert sum(dask.client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 2
+    assert spread.contents(*OUTPUTS) == local.contents(*OUTPUTS) and len(local.contents(*OUTPUTS)) == 5
+    locks = [yaml.safe_load((case.folder / "dvc.lock").read_text())["stages"] for case in (local, spread)]
+    for lock in locks:
+        del lock["embed@case"]["outs"][1]  # the seconds that it took
+    assert locks[0] == locks[1]
+    local.init("--set", f"scheduler={dask.address}")
+    assert local.repro("embed") == []
+    (mail / "inbox/new.").write_text("From: p2@firm.example\nTo: p1@firm.example\n\nOne more.\n")
+    local.repro("read")
+    assert "to the Dask scheduler" in local.output
+
+
+def test_a_cloned_case_sends_no_mail_until_its_user_agrees(case_in, mail):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"tcp://127.0.0.1:{listener.getsockname()[1]}"
+        theirs, ours = case_in("theirs").start(mail, f"--set=scheduler={address}"), case_in("ours")
+        theirs.run("git", "clone", "-q", theirs.folder, ours.folder)
+        assert "gets no mail until" in ours.init()
+        assert "you have not approved" in ours.run("dvc", "repro", "read", ok=False)
+        ours.environment["TAG_SCHEDULER"] = "local"
+        assert ours.repro("read") == ["read"]
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+def test_each_fault_of_a_cluster_is_named(dask, monkeypatch):
+    def fails(cause):
+        with pytest.raises(TagError, match=cause):
+            list(map_shards(int, ["x"], cluster))
+
+    with engine.connect(dask.address, 2) as cluster:
+        fails("failed with ValueError")
+        monkeypatch.setattr(engine, "BUILD", "other code")
+        fails("and the case other code: install the same")
+        for worker in dask.workers:
+            worker.kill()
+        fails("has had no workers for 2 s")
+        dask.client.close()
+        dask.scheduler.kill()
+        fails("was lost")
+    with pytest.raises(TagError, match="cannot reach the scheduler"), engine.connect(dask.address, 1):
+        pass

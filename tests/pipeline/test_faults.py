@@ -1,0 +1,99 @@
+"""After any fault, the next run gives the files of an undisturbed one."""
+
+import os
+import random
+import re
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+
+RESULTS = ["data/case/**/*", "reports/case/people.csv", "metrics/case.json"]
+
+
+def results(case):
+    return {name: content for name, content in case.contents(*RESULTS).items() if "seconds" not in name}
+
+
+def killed_in_a_new_stage(case, seen, rng):
+    """Start a run, and kill DVC, the stage or both soon after a stage starts that was not killed yet."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "dvc", "repro"],
+        cwd=case.folder,
+        env=case.environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+    ) as dvc:
+        for line in dvc.stdout:
+            if (stage := re.match(r"> .*stages/run (\w+)", line)) and stage[1] not in seen:
+                seen.append(stage[1])
+                time.sleep(rng.uniform(0.05, 0.5))
+                children = psutil.Process(dvc.pid).children()
+                if len(seen) % 3 == 0:
+                    dvc.kill()
+                elif len(seen) % 3 == 1 and children:
+                    children[0].kill()
+                else:
+                    os.killpg(dvc.pid, signal.SIGKILL)
+                dvc.stdout.read()  # it ends only when no stage is left running
+                return True
+    assert dvc.returncode == 0
+    return False
+
+
+def damage(path):
+    content = bytearray(path.read_bytes())
+    third = len(content) // 3
+    content[third : 2 * third] = bytes(third)
+    path.chmod(0o644)
+    path.write_bytes(content)
+    path.chmod(0o444)
+
+
+def test_kills_a_full_disk_and_damage_leave_the_result_as_it_would_have_been(case_in, mail):
+    calm, case = case_in("calm").start(mail), case_in("case").start(mail)
+    steps = calm.repro()
+    wanted = results(calm)
+
+    python = case.folder / ".tag/python"
+    launcher = python.read_text()
+    python.write_text(launcher.replace("exec", "ulimit -f 8\nexec"))
+    assert re.search(r"cannot write \S+copies.parquet.*free some space", case.run("dvc", "repro", ok=False))
+    assert not results(case)
+    python.write_text(launcher)
+
+    seen, rng = ["check"], random.Random(0)
+    while killed_in_a_new_stage(case, seen, rng):
+        pass
+    assert set(seen) == {"check", *steps}
+    assert results(case) == wanted
+
+    embeddings = case.folder / "data/case/embeddings.parquet"
+    cache = case.folder.glob(".dvc/cache/files/md5/*/*")
+    (cached,) = [file for file in cache if file.read_bytes() == embeddings.read_bytes()]
+    for file in (embeddings, cached, *case.folder.glob(".tag/vectors/*/*.parquet")):
+        damage(file)
+    assert "was damaged" in case.run(case.tag, "search", "--meaning", "zanzibar", ok=False)
+    case.repro()
+    assert "Embedded 600 new texts" in case.output and results(case) == wanted
+
+    damage(cached)
+    embeddings.unlink()
+    (case.folder / "dvc.lock").write_text("schema: '2.0'\nstages:\n  check:\n    cm")
+    assert case.run(case.tag, "repair").count("which was damaged") == 2
+    case.repro()
+    assert results(case) == wanted
+
+
+def test_commands_refuse_the_files_of_a_run_that_was_cut_short(case_in, mail):
+    case = case_in("case").start(mail, "--set=detector=similar")
+    case.repro("calibrate")
+    assert "p1@firm.example" in case.run(case.tag, "explain", "p1@firm.example")
+    (mail / "inbox/new.").write_text("From: p2@firm.example\nTo: p1@firm.example\n\nOne more.\n")
+    case.repro("graph")
+    for command in (["explain", "p1@firm.example"], ["search", "--meaning", "zanzibar"]):
+        assert "not those of one finished run" in case.run(case.tag, *command, ok=False)
