@@ -77,9 +77,9 @@ brokers:
 
 embed:
   model: sentence-transformers/all-MiniLM-L6-v2 # a Hugging Face name, a folder, or hashed
-  max_tokens: 256
+  max_tokens: 192
   prompt: null
-  precision: auto # or fp32, or bf16
+  precision: auto # the fastest at a cosine of 0.999; or fp32, or bf16
 
 llm: # only `detector: llm` and a study with llm_others use it; they send mail to the endpoint
   endpoint: null # an OpenAI-compatible base URL, such as http://127.0.0.1:8080/v1

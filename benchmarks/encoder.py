@@ -34,18 +34,19 @@ class Result:
 
 
 class Encoders:
-    def __init__(self) -> None:
-        settings = EmbedSettings()
-        folder = locate(settings.model)
+    def __init__(self, settings: EmbedSettings) -> None:
+        """Every encoder gets the token limit of `settings`."""
+        stock = SentenceTransformer(str(folder := locate(settings.model)), device="cpu")
+        stock.max_seq_length = settings.max_tokens
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(settings.max_tokens)
         self._ours = PackedBert(folder, settings)
-        floats = EmbedSettings(precision="bf16" if has_bf16() else "fp32")
+        floats = settings.model_copy(update={"precision": "bf16" if has_bf16() else "fp32"})
         with tempfile.TemporaryDirectory() as scratch:
             self._peers = peers(self._tokenizer, Path(scratch))
         self.ways: dict[str, Encode] = {
-            STOCK: SentenceTransformer(str(folder), device="cpu").encode,
+            STOCK: stock.encode,
             **self._peers,
             f"{OURS}, {floats.precision}": partial(_vectors, PackedBert(folder, floats)),
             OURS: partial(_vectors, self._ours),
@@ -112,7 +113,7 @@ def main() -> None:
     parser.add_argument("case", type=Path, help="a case that has been through `dvc repro texts`")
     parser.add_argument("--sample", type=int, default=2000)
     args = parser.parse_args()
-    Encoders().report(sample_of_texts(args.case, args.sample))
+    Encoders(EmbedSettings()).report(sample_of_texts(args.case, args.sample))
 
 
 if __name__ == "__main__":

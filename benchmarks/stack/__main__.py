@@ -9,8 +9,10 @@ from pathlib import Path
 
 from benchmarks.stack.commands import command_seconds, run
 from benchmarks.timed import Cost, print_costs, timed_repro
+from tag_core.embed.settings import EmbedSettings
 from tag_core.graph.network import Network
 
+STOCK_TOKENS = 256  # MiniLM's own limit
 # Each step of TAG up to the report, under the usual way to do it.
 STEPS = {
     "`email`": ["read", "parse"],
@@ -26,10 +28,12 @@ def usual_seconds(case: Path, source: Path, sample: int) -> tuple[list[float], d
     from benchmarks.encoder import STOCK, Encoders, sample_of_texts
     from benchmarks.stack import usual
 
-    network, encoders = Network.load(case / "data/case/graph"), Encoders()
+    network, encoders = Network.load(case / "data/case/graph"), Encoders(EmbedSettings())
     peer = encoders.best_peer(encoders.report(sample_of_texts(case, sample)))
     count, mails = usual.whole_mails(case / "data/case/messages.parquet", network, sample)
-    results = encoders.measure(mails, [STOCK, peer] if peer else [STOCK])
+    results = Encoders(EmbedSettings(max_tokens=STOCK_TOKENS)).measure(
+        mails, [STOCK, peer] if peer else [STOCK]
+    )
     embedding = {name: count / result.texts_per_second for name, result in results.items()}
     print(f"\nThe usual stack embeds {count:,} whole mails, and is timed on {len(mails):,} of them.")
     seconds = [usual.parse_seconds(source), usual.graph_seconds(network), embedding.pop(STOCK)]

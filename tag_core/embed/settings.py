@@ -14,6 +14,6 @@ EXACT: Precision = "fp32"
 class EmbedSettings(Settings):
     # A Hugging Face name, a local folder, or "hashed" for the encoder that needs no model.
     model: str = Field(default="sentence-transformers/all-MiniLM-L6-v2", min_length=1)
-    max_tokens: int = Field(default=256, ge=8)  # the model's own limit applies where it is lower
+    max_tokens: int = Field(default=192, ge=8)  # the model's own limit applies where it is lower
     prompt: str | None = None  # put before every text; null uses the model's own, if it has one
     precision: Precision = "auto"  # auto is the fastest at a cosine of 0.999
