@@ -11,6 +11,7 @@ from tag_core.errors import TagError
 
 class Encoder(Protocol):
     parameters: int
+    shareable: bool  # it keeps to one core, and several threads may call it at once
 
     def encode(self, texts: Sequence[str], query: bool = False) -> Encoded:
         """Encode mail, or with `query` what a user searches for."""

@@ -15,7 +15,7 @@ DIMENSIONS = 512
 
 
 class HashedEncoder:
-    parameters = 0
+    parameters, shareable = 0, True
 
     def __init__(self) -> None:
         self._words = HashingVectorizer(

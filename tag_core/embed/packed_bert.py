@@ -52,6 +52,7 @@ def is_plain_bert(folder: Path) -> bool:
 
 class PackedBert:
     def __init__(self, folder: Path, settings: EmbedSettings) -> None:
+        self.shareable = torch.get_num_threads() == 1
         self._may_round = settings.precision == "auto" and has_onednn()
         kind = torch.float32 if self._may_round else float_type(settings)
         weights = {

@@ -11,6 +11,8 @@ from tag_core.embed.vectors import Encoded
 
 
 class StockEncoder:
+    shareable = False
+
     def __init__(self, folder: Path, settings: EmbedSettings) -> None:
         from sentence_transformers import SentenceTransformer
         from sentence_transformers.sentence_transformer.modules import Pooling, Transformer

@@ -32,6 +32,7 @@ def fit(
 ) -> Fit:
     """Learn to reconstruct the `normal` people (by default everyone), and to set any `guides` apart."""
     inputs = autoencoder_inputs(evidence, settings)
+    del evidence  # its text profiles are as large as the inputs, and the caller may not need them
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         model = Autoencoder(inputs, settings).to(inputs.features.device)
