@@ -12,6 +12,7 @@ import time
 
 from tag_case.no_pandas import without_pandas
 from tag_case.repair import discarding_damage
+from tag_case.room import room_for_outputs
 from tag_case.running import one_line_errors
 
 _GRACE_SECONDS = 2  # for a stage to remove its scratch files once DVC is gone
@@ -22,7 +23,7 @@ _LEFT_ALONE = ("check", "encoder", "read")
 def main(parent: str, step: str, *names: str) -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     threading.Thread(target=_end_with, args=[int(parent)], daemon=True).start()
-    with one_line_errors(), discarding_damage():
+    with one_line_errors(), discarding_damage(), room_for_outputs():
         if step not in _LEFT_ALONE:
             with without_pandas():  # Arrow looks only once, and other libraries may still import it
                 importlib.import_module("pyarrow").array([0])

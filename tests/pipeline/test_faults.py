@@ -7,8 +7,13 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import psutil
+import pytest
+
+from tag_case import room
+from tag_core.errors import DiskFull
 
 RESULTS = ["data/case/**/*", "reports/case/people.csv", "metrics/case.json"]
 
@@ -87,6 +92,17 @@ def test_kills_a_full_disk_and_damage_leave_the_result_as_it_would_have_been(cas
     assert case.run(case.tag, "repair").count("which was damaged") == 2
     case.repro()
     assert results(case) == wanted
+
+
+def test_a_stage_fails_if_dvc_could_not_store_what_it_wrote(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(room.shutil, "disk_usage", lambda _: SimpleNamespace(total=10**9, free=6 * 10**6))
+    (tmp_path / "data/case").mkdir(parents=True)
+    (tmp_path / "data/case/earlier.parquet").write_bytes(bytes(5 * 10**6))
+    with room.room_for_outputs():
+        (tmp_path / "data/case/small.parquet").write_bytes(bytes(10**6))
+    with pytest.raises(DiskFull, match="6 MB free, and DVC needs 7"), room.room_for_outputs():
+        (tmp_path / "data/case/large.parquet").write_bytes(bytes(3 * 10**6))
 
 
 def test_commands_refuse_the_files_of_a_run_that_was_cut_short(case_in, mail):
