@@ -18,8 +18,9 @@ TEXTS = ["Lunch?", PLEA, "Grüße, 你好 ☃", "Dinner?", "price " * 400]
 @pytest.mark.parametrize(("precision", "floor"), [("fp32", 0.99999), ("bf16", 0.999), ("auto", 0.999)])
 def test_the_tuned_path_gives_the_stock_vectors(precision, floor):
     settings = EmbedSettings(precision=precision)
-    encoded = load_encoder(settings).encode(TEXTS)
-    assert (encoded.vectors * SentenceTransformer(settings.model).encode(TEXTS)).sum(1).min() > floor
+    encoded, stock = load_encoder(settings).encode(TEXTS), SentenceTransformer(settings.model)
+    stock.max_seq_length = settings.max_tokens
+    assert (encoded.vectors * stock.encode(TEXTS)).sum(1).min() > floor
     assert encoded.cut.tolist() == [False, False, False, False, True]
 
 
