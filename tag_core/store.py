@@ -53,7 +53,8 @@ class StoredTable(pq.ParquetFile):
     def __init__(self, path: Path, metadata: pq.FileMetaData | None = None) -> None:
         self.path = path
         with _reading(path):
-            super().__init__(path, metadata=metadata, page_checksum_verification=True)
+            # With pre_buffer, reading in batches would hold the whole file.
+            super().__init__(path, metadata=metadata, page_checksum_verification=True, pre_buffer=False)
 
     def read(self, *arguments: Any, **options: Any) -> pa.Table:
         with _reading(self.path):

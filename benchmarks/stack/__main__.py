@@ -48,7 +48,8 @@ def print_comparison(costs: dict[str, Cost], usual: list[float], tuned: dict[str
     for peer, seconds in tuned.items():
         rows.append(("To the report", sum(ours), f"All, with {peer}", sum(usual) - usual[2] + seconds))
     for name, own, way, theirs in rows:
-        print(f"| {name} | {own:,.0f} | {way} | {theirs:,.0f} | {theirs / own:.1f} |")
+        compared = f"{theirs:,.0f} | {theirs / own:.1f}" if theirs else "|"
+        print(f"| {name} | {own:,.0f} | {way} | {compared} |")
 
 
 def main() -> None:

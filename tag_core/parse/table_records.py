@@ -59,7 +59,7 @@ def json_batches(lines: Iterable[str], file: str, settings: TableSettings) -> It
 
 def parquet_batches(path: Path, file: str, settings: TableSettings) -> Iterator[Batch]:
     try:
-        with pq.ParquetFile(path) as table:
+        with pq.ParquetFile(path, pre_buffer=False) as table:
             names = table.schema_arrow.names
             positions = checked_roles([column_name(name) for name in names], settings, file)
             columns = {role: names[position] for role, position in positions.items()}

@@ -6,8 +6,8 @@ from tag_core.embed import corpus
 from tag_core.embed.hashed import HashedEncoder
 from tag_core.embed.memory import remember
 from tag_core.embed.settings import EmbedSettings
-from tag_core.embed.vectors import vector_blocks
-from tag_core.store import write_table
+from tag_core.embed.vectors import Encoded, vector_blocks
+from tag_core.store import table_writer, write_table
 
 TEXTS = [f"word{number} deal{number % 7}" for number in range(600)]
 
@@ -31,6 +31,22 @@ def test_only_new_texts_are_embedded(embed):
     assert embed(TEXTS[::2]) == (300, 0)
     assert embed(TEXTS) == (300, 300)
     assert embed(TEXTS[::-1]) == (0, 600)
+
+
+def test_the_texts_are_never_all_in_memory(tmp_path, monkeypatch):
+    rng, schema, held = np.random.default_rng(0), pa.schema({"text": pa.string()}), []
+    with table_writer(texts := tmp_path / "texts.parquet", schema) as writer:
+        for _ in range(40):
+            writer.write_table(pa.table([[rng.bytes(500).hex() for _ in range(500)]], schema))
+
+    def encode(self, some):
+        held.append(pa.total_allocated_bytes())
+        return Encoded(np.ones((len(some), 1)), np.zeros(len(some), bool))
+
+    monkeypatch.setattr(HashedEncoder, "encode", encode)
+    before = pa.total_allocated_bytes()
+    corpus.embed_corpus(texts, tmp_path / "out.parquet", EmbedSettings(model="hashed"), tmp_path)
+    assert max(held) - before < 0.8 * texts.stat().st_size
 
 
 def test_a_colleagues_file_serves_as_memory(embed, tmp_path):
