@@ -130,13 +130,13 @@ def test_each_fault_of_a_cluster_is_named(dask, monkeypatch):
         with pytest.raises(TagError, match=cause):
             list(map_shards(int, ["x"], cluster))
 
-    with engine.connect(dask.address, 2) as cluster:
+    with engine.connect(dask.address, 6) as cluster:
         fails("failed with ValueError")
         monkeypatch.setattr(engine, "BUILD", "other code")
         fails("and the case other code: install the same")
         for worker in dask.workers:
             worker.kill()
-        fails("has had no workers for 2 s")
+        fails("has had no workers for 6 s")
         dask.client.close()
         dask.scheduler.kill()
         fails("was lost")

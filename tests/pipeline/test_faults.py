@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from types import SimpleNamespace
 
 import psutil
@@ -20,6 +21,18 @@ RESULTS = ["data/case/**/*", "reports/case/people.csv", "metrics/case.json"]
 
 def results(case):
     return {name: content for name, content in case.contents(*RESULTS).items() if "seconds" not in name}
+
+
+def frozen_stage(dvc):
+    """The stage's process, stopped where it is. If it has ended, DVC may be rewriting dvc.lock."""
+    with suppress(psutil.NoSuchProcess):
+        for child in psutil.Process(dvc.pid).children():
+            if "tag_case.launch" in child.cmdline():
+                child.suspend()
+                while (status := child.status()) not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE):
+                    time.sleep(0.01)
+                return child if status == psutil.STATUS_STOPPED else None
+    return None
 
 
 def killed_in_a_new_stage(case, seen, rng):
@@ -37,11 +50,14 @@ def killed_in_a_new_stage(case, seen, rng):
             if (stage := re.match(r"> .*stages/run (\w+)", line)) and stage[1] not in seen:
                 seen.append(stage[1])
                 time.sleep(rng.uniform(0.05, 0.5))
-                children = psutil.Process(dvc.pid).children()
+                if not (running := frozen_stage(dvc)):
+                    continue
                 if len(seen) % 3 == 0:
                     dvc.kill()
-                elif len(seen) % 3 == 1 and children:
-                    children[0].kill()
+                    with suppress(psutil.NoSuchProcess):  # the system may hang up on a frozen orphan
+                        running.resume()
+                elif len(seen) % 3 == 1:
+                    running.kill()
                 else:
                     os.killpg(dvc.pid, signal.SIGKILL)
                 dvc.stdout.read()  # it ends only when no stage is left running
@@ -71,10 +87,10 @@ def test_kills_a_full_disk_and_damage_leave_the_result_as_it_would_have_been(cas
     assert not results(case)
     python.write_text(launcher)
 
-    seen, rng = ["check"], random.Random(0)
+    seen, rng, kills = ["check"], random.Random(0), 0
     while killed_in_a_new_stage(case, seen, rng):
-        pass
-    assert set(seen) == {"check", *steps}
+        kills += 1
+    assert set(seen) == {"check", *steps} and kills >= len(steps) // 2
     assert results(case) == wanted
 
     embeddings = case.folder / "data/case/embeddings.parquet"
