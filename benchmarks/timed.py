@@ -1,7 +1,6 @@
 """What each step of one real `dvc repro` costs, DVC's own work included."""
 
 import re
-import resource
 import subprocess
 import sys
 import threading
@@ -19,8 +18,14 @@ SAMPLE_SECONDS = 0.1  # a peak of memory that is shorter than this can be missed
 @dataclass
 class Cost:
     seconds: float = 0.0
-    cpu_seconds: float = 0.0
     peak_bytes: int = 0  # resident in DVC, the stage and its workers together
+
+
+def run(case: Path, program: str, *arguments: str | Path) -> None:
+    command = [Path(sys.executable).with_name(program), *arguments]
+    done = subprocess.run(command, cwd=case, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stdout}{done.stderr}")
 
 
 def timed_repro(case: Path) -> dict[str, Cost]:
@@ -31,7 +36,7 @@ def timed_repro(case: Path) -> dict[str, Cost]:
     """
     costs: dict[str, Cost] = defaultdict(Cost)
     step, output, ended = costs["dvc"], [], threading.Event()
-    began, cpu, cpu_before = time.perf_counter(), 0.0, _ended_children_cpu()
+    began = time.perf_counter()
     dvc = psutil.Popen(
         [sys.executable, "-m", "dvc", "repro"],
         cwd=case,
@@ -42,52 +47,40 @@ def timed_repro(case: Path) -> dict[str, Cost]:
 
     def watch_memory() -> None:
         while not ended.wait(SAMPLE_SECONDS):
-            step.peak_bytes = max(step.peak_bytes, _usage(dvc)[1])
+            step.peak_bytes = max(step.peak_bytes, _resident_bytes(dvc))
 
-    def end_step(cpu_so_far: float) -> None:
-        nonlocal began, cpu
+    def end_step() -> None:
+        nonlocal began
         now = time.perf_counter()
         step.seconds += now - began
-        step.cpu_seconds += cpu_so_far - cpu
-        began, cpu = now, cpu_so_far
+        began = now
 
     threading.Thread(target=watch_memory, daemon=True).start()
     for line in dvc.stdout:
         output.append(line)
         if running := re.match(r"Running stage '(\w+)", line):
-            end_step(_usage(dvc)[0])
+            end_step()
             step = costs[running[1]]
     ended.set()
     if dvc.wait():
         raise RuntimeError(f"`dvc repro` failed in {case}:\n{''.join(output[-30:])}")
-    end_step(_ended_children_cpu() - cpu_before)
+    end_step()
     return dict(costs)
 
 
-def print_costs(runs: dict[str, dict[str, Cost]]) -> None:
-    """In Markdown: a row for each step, and seconds and peak memory for each run."""
-    steps = list(next(iter(runs.values())))
-    rows = [["Step", *(f"{name}, {unit}" for name in runs for unit in ("s", "MB"))]]
-    rows.append(["---"] * len(rows[0]))
-    for name, among in [*((f"`{step}`", [step]) for step in steps), ("All", steps)]:
-        rows.append([name])
-        for costs in runs.values():
-            rows[-1].append(f"{sum(costs[step].seconds for step in among):,.1f}")
-            rows[-1].append(f"{max(costs[step].peak_bytes for step in among) / 1e6:,.0f}")
-    print("", *(f"| {' | '.join(row)} |" for row in rows), sep="\n", flush=True)
+def print_costs(run_name: str, costs: dict[str, Cost]) -> None:
+    """In Markdown: the seconds and peak memory of each step."""
+    steps = costs.values()
+    total = Cost(sum(cost.seconds for cost in steps), max(cost.peak_bytes for cost in steps))
+    print(f"\n| Step | {run_name}, s | MB |\n|---|---|---|")
+    for name, cost in [*((f"`{step}`", cost) for step, cost in costs.items()), ("All", total)]:
+        print(f"| {name} | {cost.seconds:,.1f} | {cost.peak_bytes / 1e6:,.0f} |", flush=True)
 
 
-def _usage(root: psutil.Process) -> tuple[float, int]:
-    """The CPU seconds so far, with those of ended children, and the resident bytes of a process tree."""
-    cpu, resident = 0.0, 0
+def _resident_bytes(root: psutil.Process) -> int:
+    resident = 0
     with suppress(psutil.NoSuchProcess):
         for process in [root, *root.children(recursive=True)]:
             with suppress(psutil.NoSuchProcess):
-                cpu += sum(process.cpu_times()[:4])
                 resident += process.memory_info().rss
-    return cpu, resident
-
-
-def _ended_children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return resident

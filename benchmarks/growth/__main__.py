@@ -4,14 +4,12 @@ Scale 1 is Enron's size. Everyone is kept, and the encoder is the hashed one, wh
 """
 
 import argparse
-import subprocess
-import sys
 from pathlib import Path
 
 import pyarrow.parquet as pq
 
 from benchmarks.growth.mail import address, write_mail
-from benchmarks.timed import print_costs, timed_repro
+from benchmarks.timed import print_costs, run, timed_repro
 from tag_core.store import read_json
 
 SUBJECTS = range(2, 56, 2)
@@ -23,8 +21,7 @@ def make_case(folder: Path, scale: float) -> Path:
     labels.write_text("person,label\n" + "".join(f"{address(person)},1\n" for person in SUBJECTS))
     options = [f"--source={mail}", f"--labels={labels}", "--set=embed.model=hashed"]
     options.append("--set=datasets.case.synthetic=true")
-    tag = Path(sys.executable).with_name("tag")
-    subprocess.run([tag, "init", case, *options], check=True, stdout=subprocess.DEVNULL)
+    run(folder, "tag", "init", case, *options)
     return case
 
 
@@ -48,7 +45,7 @@ def main() -> None:
     if used := [folder for folder in folders.values() if folder.exists()]:
         parser.error(f"{used[0]} exists, and only a first run can be timed: remove it")
     for scale, folder in folders.items():
-        print_costs({f"Scale {scale:g}": timed_repro(case := make_case(folder, scale))})
+        print_costs(f"Scale {scale:g}", timed_repro(case := make_case(folder, scale)))
         print(f"\n{size_of(case)}", flush=True)
 
 

@@ -7,8 +7,8 @@ import argparse
 import shutil
 from pathlib import Path
 
-from benchmarks.stack.commands import command_seconds, run
-from benchmarks.timed import Cost, print_costs, timed_repro
+from benchmarks.stack.commands import command_seconds
+from benchmarks.timed import Cost, print_costs, run, timed_repro
 from tag_core.embed.settings import EmbedSettings
 from tag_core.graph.network import Network
 
@@ -65,13 +65,13 @@ def main() -> None:
 
     run(Path(), "tag", "init", scoped, "--source", args.source, *labels, *scope)
     costs = timed_repro(scoped)
-    print_costs({"In scope": costs})
+    print_costs("In scope", costs)
     commands = command_seconds(scoped)
     print_comparison(costs, *usual_seconds(scoped, args.source, args.sample))
 
     run(Path(), "tag", "init", everyone, "--source", args.source, *labels)
     shutil.copytree(scoped / ".tag/vectors", everyone / ".tag/vectors")
-    print_costs({"Everyone, reusing the vectors in scope": timed_repro(everyone)})
+    print_costs("Everyone, reusing the vectors in scope", timed_repro(everyone))
     print("\n| Command | In scope, s | Everyone, s |\n|---|---|---|")
     for name, seconds in command_seconds(everyone).items():
         print(f"| {name} | {commands[name]:.2f} | {seconds:.2f} |")

@@ -2,19 +2,12 @@
 
 import csv
 import statistics
-import subprocess
-import sys
 import timeit
 from pathlib import Path
 
+from benchmarks.timed import run
+
 REPEATS = 5
-
-
-def run(case: Path, program: str, *arguments: str | Path) -> None:
-    command = [Path(sys.executable).with_name(program), *arguments]
-    done = subprocess.run(command, cwd=case, capture_output=True, text=True)
-    if done.returncode:
-        raise RuntimeError(f"{command} failed:\n{done.stdout}{done.stderr}")
 
 
 def command_seconds(case: Path) -> dict[str, float]:

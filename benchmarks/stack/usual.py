@@ -12,10 +12,10 @@ from torch_geometric.nn import GCNConv
 from benchmarks.centrality import networkx_betweenness_seconds
 from benchmarks.parse import with_compat32
 from tag_core.graph.network import Network
+from tag_core.graph.texts import text_columns
 from tag_core.parse.reader import RawMail
 from tag_core.parse.settings import ParseSettings
 from tag_core.parse.walk import walk
-from tag_core.store import open_table
 from tag_core.train.edge_conv import EdgeConv
 from tag_core.train.message_passing import ListedEdges
 from tag_core.train.settings import AutoencoderSettings
@@ -42,12 +42,8 @@ def graph_seconds(network: Network) -> float:
 
 def whole_mails(messages: Path, network: Network, sample: int) -> tuple[int, list[str]]:
     """How many distinct mails are in scope, with their subjects and quotations, and a sample of them."""
-    rows, start, mails = network.mail["row"].to_numpy(), 0, set()
-    for batch in open_table(messages).iter_batches(columns=["subject", "text", "quoted"]):
-        wanted = batch.take(rows[(rows >= start) & (rows < start + len(batch))] - start)
-        mails |= {"\n".join(mail.values()) for mail in wanted.to_pylist()}
-        start += len(batch)
-    listed = sorted(mails)
+    tables = text_columns(messages, network.mail["row"].to_numpy())
+    listed = sorted({"\n".join(mail.values()) for table in tables for mail in table.to_pylist()})
     return len(listed), [listed[row] for row in np.random.default_rng(0).permutation(len(listed))[:sample]]
 
 

@@ -20,7 +20,7 @@ class VectorMemory:
     Exact vectors serve every precision, and rounded ones only their own.
     """
 
-    def __init__(self, root: Path, fingerprint: str, precision: str = EXACT) -> None:
+    def __init__(self, root: Path, fingerprint: str, precision: str) -> None:
         exact = root / hashlib.sha256(fingerprint.encode()).hexdigest()[:32]
         self._folder = exact if precision == EXACT else exact / precision
         folders = dict.fromkeys([self._folder, exact])

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from tag_core.parse.disk_sort import in_groups_of, sorted_on_disk
+from tag_core.parse.disk_sort import in_groups_of, key_starts, sorted_on_disk
 from tag_core.parse.quotes import forwarded_text
 from tag_core.store import open_table, table_writer
 
@@ -26,21 +25,26 @@ def wording(subject: str | None, text: str | None, quoted: str | None) -> str | 
     return " ".join(words[: 4 * MAX_CHARACTERS].split())[:MAX_CHARACTERS] or None
 
 
-def wordings(messages: Path, rows: np.ndarray) -> Iterator[pa.Array]:
-    """The wording of the messages at the ascending `rows`, a few thousand at a time."""
+def text_columns(messages: Path, rows: np.ndarray) -> Iterator[pa.Table]:
+    """The TEXT_COLUMNS of the messages at the ascending `rows`, a few thousand at a time."""
     start = 0
     with open_table(messages) as file:
         for group in range(file.num_row_groups):
             size = file.metadata.row_group(group).num_rows
             first, last = np.searchsorted(rows, [start, start + size])
             if first < last:
-                wanted = file.read_row_group(group, TEXT_COLUMNS, use_threads=False)
-                columns = (column.to_pylist() for column in wanted.take(rows[first:last] - start).columns)
-                yield pa.array(map(wording, *columns), pa.large_string())
+                yield file.read_row_group(group, TEXT_COLUMNS, use_threads=False).take(
+                    rows[first:last] - start
+                )
             start += size
 
 
-def write_texts(messages: Path, rows: np.ndarray, output: Path, read: bool = True) -> np.ndarray:
+def wordings(messages: Path, rows: np.ndarray) -> Iterator[pa.Array]:
+    for table in text_columns(messages, rows):
+        yield pa.array(map(wording, *(column.to_pylist() for column in table.columns)), pa.large_string())
+
+
+def write_texts(messages: Path, rows: np.ndarray, output: Path, read: bool) -> np.ndarray:
     """Store the sorted distinct texts of the messages at `rows`, and return each one's row among them.
 
     With `read` off, as for a detector that reads no text, there are none.
@@ -59,11 +63,11 @@ def write_texts(messages: Path, rows: np.ndarray, output: Path, read: bool = Tru
         done = 0
         for piece in sorted_on_disk(listed(), ["text"], output.parent):
             texts, mail = piece["text"], piece["mail_list"].combine_chunks()
-            fresh = np.r_[True, pc.not_equal(texts[1:], texts[:-1]).to_numpy()]
-            numbers = done + np.cumsum(fresh) - 1
+            starts = key_starts(texts)
+            numbers = done + np.repeat(np.arange(len(starts) - 1), np.diff(starts))
             places[mail.flatten().to_numpy()] = np.repeat(numbers, mail.value_lengths())
-            yield pa.table([texts.filter(fresh)], schema=TEXTS)
-            done += fresh.sum()
+            yield pa.table([texts.take(starts[:-1])], schema=TEXTS)
+            done += len(starts) - 1
 
     with table_writer(output, TEXTS) as writer:
         for texts in in_groups_of(_ROW_GROUP, distinct()):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -46,6 +47,11 @@ def sorted_on_disk(tables: Iterable[pa.Table], keys: list[str], scratch: Path) -
                 if ready:
                     yield held[:ready]
                 held = held[ready:]
+
+
+def key_starts(keys: pa.ChunkedArray) -> np.ndarray:
+    """Where each stretch of equal keys starts, and then where the last one ends."""
+    return np.flatnonzero(np.r_[True, pc.not_equal(keys[1:], keys[:-1]).to_numpy(), True])
 
 
 def in_groups_of(rows: int, tables: Iterable[pa.Table]) -> Iterator[pa.Table]:

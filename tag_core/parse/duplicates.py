@@ -27,8 +27,7 @@ def message_ids(copies: pa.Table) -> np.ndarray:
     content = fingerprints.dictionary_encode().indices.to_numpy()
     dates = copies["date"].cast(pa.int64()).fill_null(_NO_DATE).to_numpy()
     places = _places(copies)
-    is_mail = pc.and_not(copies["sender"].is_valid(), copies["event"]).to_numpy()
-    dates = _unshifted(content, dates, places, np.flatnonzero(is_mail & (dates != _NO_DATE)))
+    dates = _unshifted(content, dates, places, np.flatnonzero(is_mail(copies) & (dates != _NO_DATE)))
     repeats = _repeat_numbers(content, dates, places) * copies["event"].to_numpy()
     identity = np.empty(
         len(copies), [("content", f"V{FINGERPRINT_BYTES}"), ("date", "<i8"), ("repeat", "<i8")]
@@ -38,6 +37,11 @@ def message_ids(copies: pa.Table) -> np.ndarray:
     data, width = memoryview(identity.tobytes()), identity.itemsize
     digests = (sha256(data[at : at + width]).digest()[:ID_BYTES] for at in range(0, len(data), width))
     return np.frombuffer(b"".join(digests), f"V{ID_BYTES}")
+
+
+def is_mail(copies: pa.Table) -> np.ndarray:
+    """Whether each copy is neither a report nor a table's row."""
+    return pc.and_not(copies["sender"].is_valid(), copies["event"]).to_numpy()
 
 
 def id_column(ids: np.ndarray) -> pa.Array:

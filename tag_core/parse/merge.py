@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from tag_core.parse.boilerplate import recurring_endings, without_endings
 from tag_core.parse.copies import CONTENT
-from tag_core.parse.disk_sort import in_groups_of, sorted_on_disk
-from tag_core.parse.duplicates import ID_BYTES, id_column, message_ids
+from tag_core.parse.disk_sort import in_groups_of, key_starts, sorted_on_disk
+from tag_core.parse.duplicates import ID_BYTES, id_column, is_mail, message_ids
 from tag_core.parse.edges import edges_of
 from tag_core.parse.intake import record_intake
 from tag_core.parse.read_source import COPIES_FILE
@@ -70,22 +70,16 @@ def _identify(sources: Mapping[str, Path], scratch: Path) -> tuple[np.ndarray, n
         ids[copies["row"].to_numpy()] = found = message_ids(copies)
         copies = copies.append_column("message", id_column(found))
         copies = copies.select(_COPY_ORDER).sort_by([(name, "ascending") for name in _COPY_ORDER])
-        firsts = copies.take(_starts(copies["message"])[:-1])
+        firsts = copies.take(key_starts(copies["message"])[:-1])
         is_first[firsts["row"].to_numpy()] = True
         kept += np.bincount(firsts["source"].to_numpy(), minlength=len(sources))
     return ids, is_first, kept
 
 
-def _starts(ids: pa.ChunkedArray) -> np.ndarray:
-    """Where each run of one id starts, and then where the last one ends."""
-    return np.flatnonzero(np.r_[True, pc.not_equal(ids[1:], ids[:-1]).to_numpy(), True])
-
-
 def _mail(sources: Mapping[str, Path], is_first: np.ndarray) -> Iterator[pa.Table]:
     """The subject and text of each distinct mail, but not of reports or a table's rows."""
     for copies in _copies(sources, ["subject", "text", "sender", "event"]):
-        is_mail = pc.and_not(copies["sender"].is_valid(), copies["event"]).to_numpy()
-        yield copies.select(["subject", "text"]).filter(is_mail & is_first[copies["row"].to_numpy()])
+        yield copies.select(["subject", "text"]).filter(is_mail(copies) & is_first[copies["row"].to_numpy()])
 
 
 def _content(sources: Mapping[str, Path], ids: np.ndarray, is_first: np.ndarray) -> Iterator[pa.Table]:
@@ -99,7 +93,7 @@ def _content(sources: Mapping[str, Path], ids: np.ndarray, is_first: np.ndarray)
 
 def _messages(copies: pa.Table) -> pa.Table:
     """Rows of MESSAGES, from all their copies in order."""
-    offsets = _starts(copies["message"]).astype(np.int32)
+    offsets = key_starts(copies["message"]).astype(np.int32)
     firsts = copies.take(offsets[:-1])
     columns = {name: firsts[name] for name in firsts.column_names}
     columns["sources"] = pa.ListArray.from_arrays(offsets, copies["path"].combine_chunks())
