@@ -19,6 +19,31 @@ class Linear(Protocol):
         """One row of output for each token. `kinds` holds each token's kind."""
 
 
+def torch_attention(packed: Tensor, lengths: np.ndarray, heads: int) -> Tensor:
+    """Self-attention within each text. A row of `packed` holds a token's query, key and value."""
+    attended = []
+    for texts in _runs(packed, lengths):
+        query, key, value = texts.unflatten(2, (3, heads, -1)).permute(2, 0, 3, 1, 4)
+        parts = functional.scaled_dot_product_attention(query, key, value)
+        attended.append(parts.transpose(1, 2).flatten(2).flatten(0, 1))
+    return torch.cat(attended)
+
+
+def _runs(x: Tensor, lengths: np.ndarray) -> list[Tensor]:
+    """The rows of each run of equally long texts, by text and token."""
+    shapes = [(len(list(run)), length) for length, run in groupby(lengths.tolist())]
+    parts = x.split([count * length for count, length in shapes])
+    return [part.unflatten(0, shape) for part, shape in zip(parts, shapes, strict=True)]
+
+
+@dataclass(frozen=True)
+class Kernels:
+    """How a `Bert` is computed."""
+
+    linears: list[Linear]  # one for each of its `dense`
+    attention: Callable[[Tensor, np.ndarray, int], Tensor] = torch_attention
+
+
 @dataclass(frozen=True)
 class Dense:
     """x @ weight.T + bias, then GELU if `gelu`."""
@@ -76,25 +101,16 @@ class Bert:
             ]
 
     @torch.inference_mode()
-    def __call__(self, tokens: list[list[int]], linears: list[Linear]) -> Tensor:
-        """A unit vector for each text. `linears` computes the maps of `dense`."""
-        runs = [(length, len(list(group))) for length, group in groupby(map(len, tokens))]
-        sizes = [length * count for length, count in runs]
-        places = np.concatenate([np.tile(np.arange(length), count) for length, count in runs])
+    def __call__(self, tokens: list[list[int]], kernels: Kernels) -> Tensor:
+        """A unit vector for each text."""
+        lengths = np.array([len(ids) for ids in tokens])
+        places = np.concatenate([np.arange(length) for length in lengths])
         kinds = np.select([places == 0, np.roll(places, -1) == 0], [FIRST, LAST], INNER)
         ids = torch.tensor(list(chain.from_iterable(tokens)))
-        norms, maps = iter(self._norms), iter(linears)
+        norms, maps = iter(self._norms), iter(kernels.linears)
         x = next(norms)(self._words[ids] + self._places[places])
         for query_key_value, attention_out, expand, contract in zip(maps, maps, maps, maps, strict=True):
-            parts = zip(query_key_value(x, kinds).split(sizes), runs, strict=True)
-            attended = torch.cat([self._attend(part, *run) for part, run in parts])
+            attended = kernels.attention(query_key_value(x, kinds), lengths, self._heads)
             x = next(norms)(attention_out(attended, kinds).add_(x))
             x = next(norms)(contract(expand(x, kinds), kinds).add_(x))
-        parts = zip(x.float().split(sizes), runs, strict=True)
-        means = [part.view(count, length, -1).mean(1) for part, (length, count) in parts]
-        return functional.normalize(torch.cat(means))
-
-    def _attend(self, packed: Tensor, length: int, count: int) -> Tensor:
-        query, key, value = packed.view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value)
-        return attended.transpose(1, 2).reshape(count * length, -1)
+        return functional.normalize(torch.cat([texts.mean(1) for texts in _runs(x.float(), lengths)]))

@@ -10,14 +10,13 @@ from collections.abc import Callable
 
 import numpy as np
 import torch
-from numba import njit
 from torch import Tensor
 
 from tag_core.embed.bert import BATCH_TOKENS, TOKEN_KINDS, Dense
+from tag_core.embed.lanes import kernel
 
 _DAMPING = 0.2  # how far the inputs' covariance is shrunk towards independence
 _BLOCK = 64
-_kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 
 class Int8Linear:
@@ -70,7 +69,7 @@ def _rounded(weight: Tensor, sample: Tensor) -> tuple[Tensor, Tensor]:
     return whole.T.contiguous(), steps
 
 
-@_kernel
+@kernel
 def _to_bytes(
     x: np.ndarray, kinds: np.ndarray, means: np.ndarray, smoothing: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -91,7 +90,7 @@ def _to_bytes(
     return whole, steps, lows
 
 
-@_kernel
+@kernel
 def _span(row: np.ndarray) -> tuple[np.float32, np.float32]:
     """The least and greatest of the row and zero. Their bits are compared, since that vectorises."""
     signed, unsigned = row.view(np.int32), row.view(np.uint32)
@@ -101,7 +100,7 @@ def _span(row: np.ndarray) -> tuple[np.float32, np.float32]:
     return np.uint32(low).view(np.float32), np.int32(high).view(np.float32)
 
 
-@_kernel
+@kernel
 def _restore(
     y: np.ndarray,
     kinds: np.ndarray,
@@ -121,7 +120,7 @@ def _restore(
                 row[i] = _gelu(row[i])
 
 
-@_kernel
+@kernel
 def _gelu(x: np.float32) -> np.float32:
     """Within 5e-5, by a formula that vectorises (Abramowitz and Stegun, 26.2.19, for the normal tail)."""
     size = min(abs(x), np.float32(10))

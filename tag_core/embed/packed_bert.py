@@ -4,6 +4,7 @@ Texts are sorted by length and packed into small batches, and each core works on
 """
 
 import json
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ import torch
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
-from tag_core.embed.bert import BATCH_TOKENS, Bert, Linear, has_onednn
+from tag_core.embed.bert import BATCH_TOKENS, Bert, Kernels, has_onednn
 from tag_core.embed.precision import float_type
 from tag_core.embed.settings import EmbedSettings
 from tag_core.embed.vectors import Encoded
@@ -62,7 +63,7 @@ class PackedBert:
         }
         self.parameters = sum(tensor.numel() for tensor in weights.values())
         self.bert = Bert(weights, _config(folder, "config.json"))
-        self._floats = [dense.prepared() for dense in self.bert.dense]
+        self._floats = Kernels([dense.prepared() for dense in self.bert.dense])
         own_limit = _config(folder, "sentence_bert_config.json").get("max_seq_length") or _config(
             folder, "tokenizer_config.json"
         ).get("model_max_length", self.bert.longest)
@@ -72,7 +73,7 @@ class PackedBert:
         self._prompt = settings.prompt or ""
 
     @cached_property
-    def integers(self) -> list[Linear] | None:
+    def integers(self) -> Kernels | None:
         """The model's maps in int8, where that is allowed and accurate. Making them takes a few seconds."""
         if not self._may_round:
             return None
@@ -90,8 +91,8 @@ class PackedBert:
         ] + [(batch, self._floats) for batch in _batches(tokens, np.flatnonzero(~varied))]
         vectors = np.empty((len(texts), self.bert.dimensions), np.float32)
 
-        def run(batch: list[int], linears: list[Linear]) -> None:
-            vectors[batch] = self.bert([tokens[row] for row in batch], linears).numpy()
+        def run(batch: list[int], kernels: Kernels) -> None:
+            vectors[batch] = self.bert([tokens[row] for row in batch], kernels).numpy()
 
         with _one_thread_each(torch.get_num_threads()) as pool:
             list(pool.map(lambda job: run(*job), jobs))
@@ -110,14 +111,16 @@ def _one_thread_each(workers: int) -> Iterator[ThreadPoolExecutor]:
 
 
 def _batches(tokens: list[list[int]], rows: Iterable[int]) -> Iterator[list[int]]:
-    """The rows, longest text first, in batches of at most BATCH_TOKENS tokens."""
-    batch: list[int] = []
-    size = 0
-    for row in sorted(rows, key=lambda row: -len(tokens[row])):
-        if batch and size + len(tokens[row]) > BATCH_TOKENS:
-            yield batch
-            batch, size = [], 0
-        batch.append(row)
-        size += len(tokens[row])
-    if batch:
+    """The rows, longest text first. Shorter ones fill a batch up, as oneDNN compiles anew for each size."""
+
+    def length(row: int) -> int:
+        return len(tokens[row])
+
+    left = sorted(rows, key=length)
+    while left:
+        batch = [left.pop()]
+        room = BATCH_TOKENS - length(batch[0])
+        while fitting := bisect_right(left, room, key=length):
+            batch.append(left.pop(fitting - 1))
+            room -= length(batch[-1])
         yield batch

@@ -6,7 +6,8 @@ import numpy as np
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from tag_core.embed.bert import Bert, Dense, Linear
+from tag_core.embed.attention import lane_attention
+from tag_core.embed.bert import Bert, Dense, Kernels, Linear
 from tag_core.embed.int8 import Int8Linear
 
 LEAST_COSINE = 0.999
@@ -14,20 +15,20 @@ _FITTED_WORDS = [2, 4, 8, 16, 32, 64, 128] * 8  # in each text
 _CHECKED_WORDS = [24] * 16
 
 
-def quantised(bert: Bert, floats: list[Linear], tokenizer: Tokenizer) -> list[Linear] | None:
+def quantised(bert: Bert, floats: Kernels, tokenizer: Tokenizer) -> Kernels | None:
     """The maps in int8, or None if on this CPU they stray from `floats` on other made-up text."""
-    integers: list[Linear] = []
+    integers = Kernels([], lane_attention)
 
     def fitting(dense: Dense, exact: Linear) -> Linear:
         def linear(x: Tensor, kinds: np.ndarray) -> Tensor:
-            integers.append(Int8Linear(dense, x, kinds))
+            integers.linears.append(Int8Linear(dense, x, kinds))
             return exact(x, kinds)
 
         return linear
 
     texts = _babble(tokenizer, _FITTED_WORDS + _CHECKED_WORDS)
     fitted, checked = texts[: len(_FITTED_WORDS)], texts[len(_FITTED_WORDS) :]
-    bert(fitted, list(map(fitting, bert.dense, floats)))
+    bert(fitted, Kernels(list(map(fitting, bert.dense, floats.linears))))
     cosine = (bert(checked, integers) * bert(checked, floats)).sum(1).mean()
     return integers if cosine >= LEAST_COSINE else None
 
