@@ -47,7 +47,8 @@ def timed_repro(case: Path) -> dict[str, Cost]:
 
     def watch_memory() -> None:
         while not ended.wait(SAMPLE_SECONDS):
-            step.peak_bytes = max(step.peak_bytes, _resident_bytes(dvc))
+            watched = step  # the next step may begin while the memory is read
+            watched.peak_bytes = max(watched.peak_bytes, _resident_bytes(dvc))
 
     def end_step() -> None:
         nonlocal began
