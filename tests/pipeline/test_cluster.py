@@ -51,7 +51,7 @@ def dask(tmp_path_factory):
 
 
 class LosingAWorker:
-    """At the sixth shard a worker freezes, and it is killed once it has work in hand."""
+    """At the sixth shard a worker freezes, and it is killed once it holds a shard or a result."""
 
     def __init__(self, cluster, dask):
         self.slots, self._cluster, self._dask = cluster.slots, cluster, dask
@@ -67,7 +67,8 @@ class LosingAWorker:
     def _kill(self):
         while not self.lost:
             time.sleep(0.2)
-            self.lost = [task for tasks in self._dask.client.processing(["w0"]).values() for task in tasks]
+            held = self._dask.client.processing(["w0"]), self._dask.client.has_what(["w0"])
+            self.lost = [task for by_worker in held for tasks in by_worker.values() for task in tasks]
         self._dask.workers[0].kill()
 
 
