@@ -4,16 +4,7 @@
 stages:
   check:
     cmd: exec sh stages/run check
-    deps: [
-      stages/run, stages/check.py, tag_case/approval.py, tag_case/params.py, tag_case/schema.py,
-      tag_case/workspace.py, tag_core/brokers/settings.py, tag_core/calibrate/settings.py,
-      tag_core/centrality/settings.py, tag_core/dates.py, tag_core/detectors.py, tag_core/embed/settings.py,
-      tag_core/errors.py, tag_core/evaluate/settings.py, tag_core/graph/settings.py, tag_core/llm/settings.py,
-      tag_core/parse/download_settings.py, tag_core/parse/settings.py, tag_core/parse/table_settings.py,
-      tag_core/parse/xml_settings.py, tag_core/parse/xml_tree.py, tag_core/report/settings.py,
-      tag_core/samples/settings.py, tag_core/settings.py, tag_core/studies/settings.py,
-      tag_core/train/settings.py,
-    ]
+    deps: [stages/run, stages/check.py, tag_case/runtime, tag_case/setup, tag_core]
     params:
       - params.yaml:
 
@@ -21,10 +12,7 @@ stages:
     foreach: ${samples}
     do:
       cmd: exec sh stages/run sample ${key}
-      deps: [
-        stages/run, stages/sample.py, tag_case/params.py, tag_case/workspace.py, tag_core/errors.py,
-        tag_core/samples, tag_core/settings.py, tag_core/sheets.py, tag_core/store.py,
-      ]
+      deps: [stages/run, stages/sample.py, tag_case/runtime, tag_core/base, tag_core/samples]
       params: ["samples.${key}"]
       outs:
         - data/samples/${key}: &private {push: false}
@@ -33,11 +21,7 @@ stages:
     foreach: ${downloads}
     do:
       cmd: exec sh stages/run download ${key}
-      deps: [
-        stages/run, stages/download.py, tag_case/params.py, tag_case/workspace.py, tag_core/errors.py,
-        tag_core/parse/download.py, tag_core/parse/download_settings.py, tag_core/settings.py,
-        tag_core/store.py,
-      ]
+      deps: [stages/run, stages/download.py, tag_case/runtime, tag_core/base, tag_core/read/download]
       params: ["downloads.${key}"]
       outs:
         - data/downloads/${key}: *private
@@ -48,10 +32,8 @@ stages:
       cmd: exec sh stages/run read ${key}
       deps: [
         "${item.path}",
-        stages/run, stages/read.py, tag_case/approval.py, tag_case/params.py, tag_case/running.py,
-        tag_case/scheduler.py, tag_case/workspace.py, tag_core/cluster.py, tag_core/dates.py,
-        tag_core/errors.py, tag_core/parse, tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py,
-        tag_core/store.py, tag_core/workers.py,
+        stages/run, stages/read.py, tag_case/runtime, tag_core/base, tag_core/read,
+        tag_core/parse/settings.py, tag_core/parse/own_words,
       ]
       params: [parse]
       outs:
@@ -63,9 +45,7 @@ stages:
       cmd: exec sh stages/run parse ${key}
       deps: [
         "data/${key}/sources",
-        stages/run, stages/parse.py, tag_case/params.py, tag_case/workspace.py, tag_core/dates.py,
-        tag_core/errors.py, tag_core/parse, tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py,
-        tag_core/store.py, tag_core/workers.py,
+        stages/run, stages/parse.py, tag_case/runtime, tag_core/base, tag_core/read/schema.py, tag_core/parse,
       ]
       params: [sources]
       outs:
@@ -80,9 +60,7 @@ stages:
       cmd: exec sh stages/run graph ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/edges.parquet", "${item.merges}",
-        stages/run, stages/graph.py, tag_case/params.py, tag_case/workspace.py, tag_core/errors.py,
-        tag_core/graph, tag_core/parse/addresses.py, tag_core/settings.py, tag_core/sheets.py,
-        tag_core/store.py,
+        stages/run, stages/graph.py, tag_case/runtime, tag_core/base, tag_core/graph,
       ]
       params: [graph, "datasets.${key}.scope"]
       outs:
@@ -94,8 +72,8 @@ stages:
       cmd: exec sh stages/run centrality ${key}
       deps: [
         "data/${key}/graph",
-        stages/run, stages/centrality.py, tag_case/params.py, tag_case/workspace.py, tag_core/centrality,
-        tag_core/errors.py, tag_core/graph/network.py, tag_core/settings.py, tag_core/store.py,
+        stages/run, stages/centrality.py, tag_case/runtime, tag_core/base, tag_core/graph/network.py,
+        tag_core/centrality,
       ]
       params: [centrality]
       outs:
@@ -107,8 +85,7 @@ stages:
       cmd: exec sh stages/run brokers ${key}
       deps: [
         "data/${key}/graph",
-        stages/run, stages/brokers.py, tag_case/params.py, tag_case/workspace.py, tag_core/brokers,
-        tag_core/errors.py, tag_core/graph/network.py, tag_core/settings.py, tag_core/store.py,
+        stages/run, stages/brokers.py, tag_case/runtime, tag_core/base, tag_core/graph/network.py, tag_core/brokers,
       ]
       params: [brokers]
       outs:
@@ -120,9 +97,8 @@ stages:
       cmd: exec sh stages/run texts ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/graph",
-        stages/run, stages/texts.py, tag_case/params.py, tag_case/workspace.py, tag_core/detectors.py,
-        tag_core/errors.py, tag_core/graph/texts.py, tag_core/parse/banners.py, tag_core/parse/disk_sort.py,
-        tag_core/parse/quotes.py, tag_core/parse/signatures.py, tag_core/store.py,
+        stages/run, stages/texts.py, tag_case/runtime, tag_core/base, tag_core/parse/own_words,
+        tag_core/embed/texts.py, tag_core/rank/detectors.py,
       ]
       params: [detector]
       outs:
@@ -131,10 +107,7 @@ stages:
 
   encoder:
     cmd: exec sh stages/run encoder
-    deps: [
-      stages/run, stages/encoder.py, tag_case/params.py, tag_case/workspace.py, tag_core/embed/model_files.py,
-      tag_core/embed/settings.py, tag_core/errors.py, tag_core/settings.py,
-    ]
+    deps: [stages/run, stages/encoder.py, tag_case/runtime, tag_core/base, tag_core/embed]
     params: [embed.model]
     outs:
       - data/.encoder: {cache: false}
@@ -145,9 +118,7 @@ stages:
       cmd: exec sh stages/run embed ${key}
       deps: [
         "data/${key}/texts.parquet", data/.encoder,
-        stages/run, stages/embed.py, tag_case/approval.py, tag_case/earlier.py, tag_case/params.py,
-        tag_case/running.py, tag_case/scheduler.py, tag_case/workspace.py, tag_core/cluster.py, tag_core/embed,
-        tag_core/errors.py, tag_core/settings.py, tag_core/store.py, tag_core/workers.py,
+        stages/run, stages/embed.py, tag_case/runtime, tag_core/base, tag_core/embed,
       ]
       params: [embed]
       outs:
@@ -162,9 +133,8 @@ stages:
       deps: [
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/text_rows.parquet",
         "data/${key}/embeddings.parquet",
-        stages/run, stages/pretrain.py, tag_case/evidence.py, tag_case/params.py, tag_case/workspace.py,
-        tag_core/detectors.py, tag_core/embed/vectors.py, tag_core/errors.py, tag_core/graph/network.py,
-        tag_core/settings.py, tag_core/store.py, tag_core/train,
+        stages/run, stages/pretrain.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
+        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank/detectors.py,
       ]
       params: [detector, train.seed, train.autoencoder]
       outs:
@@ -177,10 +147,8 @@ stages:
       cmd: exec sh stages/run llm ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/graph",
-        stages/run, stages/llm.py, tag_case/params.py, tag_case/running.py, tag_case/workspace.py,
-        tag_core/detectors.py, tag_core/errors.py, tag_core/graph/network.py, tag_core/graph/texts.py,
-        tag_core/llm, tag_core/parse/banners.py, tag_core/parse/disk_sort.py, tag_core/parse/quotes.py,
-        tag_core/parse/signatures.py, tag_core/settings.py, tag_core/store.py,
+        stages/run, stages/llm.py, tag_case/runtime, tag_core/base, tag_core/parse/own_words,
+        tag_core/graph/network.py, tag_core/embed/texts.py, tag_core/llm, tag_core/rank/detectors.py,
       ]
       params: [detector, llm]
       outs:
@@ -194,11 +162,8 @@ stages:
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
         "data/${key}/llm.parquet", "${item.labels}", "${item.decisions}",
-        stages/run, stages/train.py, tag_case/evidence.py, tag_case/params.py, tag_case/running.py,
-        tag_case/workspace.py, tag_core/dates.py, tag_core/decisions.py, tag_core/detectors.py,
-        tag_core/embed/vectors.py, tag_core/errors.py, tag_core/graph/network.py, tag_core/labels.py,
-        tag_core/parse/addresses.py, tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py,
-        tag_core/store.py, tag_core/train,
+        stages/run, stages/train.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
+        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank,
       ]
       params: [detector, train]
       outs:
@@ -212,9 +177,8 @@ stages:
       cmd: exec sh stages/run calibrate ${key}
       deps: [
         "data/${key}/graph", "data/${key}/scores.parquet",
-        stages/run, stages/calibrate.py, tag_case/params.py, tag_case/workspace.py, tag_core/calibrate,
-        tag_core/errors.py, tag_core/graph/network.py, tag_core/settings.py, tag_core/store.py,
-        tag_core/train/roles.py, tag_core/train/settings.py,
+        stages/run, stages/calibrate.py, tag_case/runtime, tag_core/base, tag_core/graph/network.py,
+        tag_core/train/settings.py, tag_core/rank, tag_core/calibrate,
       ]
       params: [calibrate]
       outs:
@@ -231,9 +195,7 @@ stages:
         "data/${key}/embeddings.parquet", "data/${key}/scores.parquet", "data/${key}/mail_scores.parquet",
         "data/${key}/labels.json", "data/${key}/verdicts.parquet", "data/${key}/guarantee.json",
         "${item.labels}", "${item.decisions}", "${item.merges}",
-        stages/run, stages/report.py, tag_case/findings.py, tag_case/params.py, tag_case/workspace.py,
-        tag_core/errors.py, tag_core/graph/network.py, tag_core/report, tag_core/settings.py,
-        tag_core/sheets.py, tag_core/store.py, tag_core/train/settings.py, tag_core/train/surprise.py,
+        stages/run, stages/report.py, tag_case/runtime, tag_case/results, tag_core,
       ]
       params: ["datasets.${key}", detector, parse, graph, centrality, brokers, embed, llm, train, calibrate, report]
       outs:
@@ -247,10 +209,9 @@ stages:
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
         "data/${key}/llm.parquet", "${item.labels}",
-        stages/run, stages/evaluate.py, tag_case/evidence.py, tag_case/params.py, tag_case/workspace.py,
-        tag_core/calibrate, tag_core/detectors.py, tag_core/embed/vectors.py, tag_core/errors.py,
-        tag_core/evaluate, tag_core/graph/network.py, tag_core/labels.py, tag_core/parse/addresses.py,
-        tag_core/settings.py, tag_core/sheets.py, tag_core/spelling.py, tag_core/store.py, tag_core/train,
+        stages/run, stages/evaluate.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
+        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank,
+        tag_core/calibrate, tag_core/evaluate,
       ]
       params: ["datasets.${key}.synthetic", detector, embed.model, train, calibrate, evaluate]
       metrics:
@@ -270,13 +231,7 @@ stages:
         "data/${item.dataset}/texts.parquet", "data/${item.dataset}/text_rows.parquet",
         "data/${item.dataset}/embeddings.parquet", "data/${item.dataset}/pretrained.parquet",
         "data/${item.dataset}/llm.parquet", "${item.labels}",
-        stages/run, stages/study.py, tag_case/evidence.py, tag_case/params.py, tag_case/workspace.py,
-        tag_core/calibrate, tag_core/detectors.py, tag_core/embed, tag_core/errors.py, tag_core/evaluate,
-        tag_core/graph/network.py, tag_core/graph/texts.py, tag_core/labels.py, tag_core/llm,
-        tag_core/parse/addresses.py, tag_core/parse/banners.py, tag_core/parse/disk_sort.py,
-        tag_core/parse/quotes.py, tag_core/parse/signatures.py, tag_core/settings.py, tag_core/sheets.py,
-        tag_core/spelling.py, tag_core/store.py, tag_core/studies/costs.py, tag_core/studies/measure.py,
-        tag_core/studies/settings.py, tag_core/studies/subsets.py, tag_core/train, tag_core/workers.py,
+        stages/run, stages/study.py, tag_case/runtime, tag_case/results, tag_core,
       ]
       params:
         ["studies.${key}", "datasets.${item.dataset}.synthetic", embed, llm, train, calibrate, evaluate.negatives]
@@ -289,8 +244,7 @@ stages:
       cmd: exec sh stages/run tables ${key}
       deps: [
         "metrics/studies/${key}.json",
-        stages/run, stages/tables.py, tag_core/errors.py, tag_core/store.py, tag_core/studies/plot.py,
-        tag_core/studies/published.py, tag_core/studies/tables.py,
+        stages/run, stages/tables.py, tag_core/base, tag_core/studies,
       ]
       outs:
         - metrics/studies/${key}.md: {cache: false}

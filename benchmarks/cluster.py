@@ -15,12 +15,12 @@ import pyarrow as pa
 from distributed import LocalCluster
 
 from benchmarks.encoder import sample_of_texts
-from tag_core.cluster import connect
+from tag_core.base.cluster import connect
+from tag_core.base.store import write_table
 from tag_core.embed.corpus import SHARD_TEXTS, embed_corpus
 from tag_core.embed.settings import EmbedSettings
-from tag_core.parse.read_source import read_source
 from tag_core.parse.settings import ParseSettings
-from tag_core.store import write_table
+from tag_core.read.read_source import read_source
 
 WORKERS = 2
 

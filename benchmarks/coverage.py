@@ -12,10 +12,10 @@ import pyarrow as pa
 
 from tag_core.calibrate.guarantee import calibrate
 from tag_core.calibrate.settings import CalibrateSettings
+from tag_core.evidence.evidence import Evidence
 from tag_core.graph.network import LINKS, MAIL, Network
-from tag_core.train.detector import Detector
-from tag_core.train.evidence import Evidence
-from tag_core.train.roles import Known, assign_roles
+from tag_core.rank.detector import Detector
+from tag_core.rank.roles import Known, assign_roles
 from tag_core.train.settings import TrainSettings
 
 PEOPLE, SUBJECTS, LABELLED, CLEARED = 4000, 1000, 25, 100

@@ -11,19 +11,19 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import spearmanr
 
-from tag_case.evidence import full_evidence
-from tag_case.params import param
-from tag_case.workspace import Dataset
+from tag_case.results.evidence import full_evidence
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
 from tag_core.calibrate.settings import CalibrateSettings
-from tag_core.detectors import VIEWS_OF
 from tag_core.evaluate.protocol import Truth
 from tag_core.evaluate.ranking import hits
 from tag_core.evaluate.settings import EvaluateSettings
 from tag_core.evaluate.summary import evaluate
-from tag_core.labels import Label, read_labels, resolve_labels
-from tag_core.train.detector import Detector
-from tag_core.train.evidence import Evidence
-from tag_core.train.roles import Known
+from tag_core.evidence.evidence import Evidence
+from tag_core.rank.detector import Detector
+from tag_core.rank.detectors import VIEWS_OF
+from tag_core.rank.labels import Label, read_labels, resolve_labels
+from tag_core.rank.roles import Known
 from tag_core.train.settings import AutoencoderSettings, TrainSettings
 
 FIGURES = ("pr_auc", "hits_at_20", "hits_at_50", "fpr_at_75pct_recall", "epsilon")

@@ -15,13 +15,13 @@ from sentence_transformers import SentenceTransformer
 from tokenizers import Tokenizer
 
 from benchmarks.peers import Encode, peers
-from tag_core.embed.int8 import byte_product
+from tag_core.base.store import read_table
+from tag_core.embed.cpu.int8 import byte_product
+from tag_core.embed.cpu.packed_bert import PackedBert
+from tag_core.embed.cpu.quantise import LEAST_COSINE
 from tag_core.embed.model_files import locate
-from tag_core.embed.packed_bert import PackedBert
 from tag_core.embed.precision import has_bf16
-from tag_core.embed.quantise import LEAST_COSINE
 from tag_core.embed.settings import EmbedSettings
-from tag_core.store import read_table
 
 STOCK, OURS = "Stock sentence-transformers", "TAG"
 TURNS = 4  # the encoders take turns, so that a slow spell of the machine falls on all of them

@@ -15,12 +15,12 @@ from email.utils import getaddresses
 from itertools import islice
 from pathlib import Path
 
-from tag_case.running import one_line_errors
-from tag_core.parse.copies import to_copies
-from tag_core.parse.mime import parse_mail
-from tag_core.parse.reader import Message, RawMail
+from tag_case.runtime.running import one_line_errors
 from tag_core.parse.settings import ParseSettings
-from tag_core.parse.walk import walk
+from tag_core.read.copies import to_copies
+from tag_core.read.formats.mime.mail import parse_mail
+from tag_core.read.reader import Copy, RawMail
+from tag_core.read.walk import walk
 
 FIELDS = ("to", "cc", "bcc")
 
@@ -38,7 +38,7 @@ def lost_recipients(mail: RawMail) -> set[str]:
         return "".join(letter for letter in address if letter not in "\"'\\[] \t\r\n").strip(".")
 
     message = parse_mail(mail)
-    found = message.to + message.cc + message.bcc if isinstance(message, Message) else ()
+    found = message.to + message.cc + message.bcc if isinstance(message, Copy) else ()
     return set(map(bare, standard_recipients(mail))) - set(map(bare, found))
 
 

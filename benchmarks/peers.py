@@ -12,8 +12,8 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from tag_core.embed.bert import BATCH_TOKENS
-from tag_core.workers import worker_count
+from tag_core.base.workers import worker_count
+from tag_core.embed.cpu.bert import BATCH_TOKENS
 
 ONNX_MODEL = "Xenova/all-MiniLM-L6-v2"
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from tag_case.params import param
-from tag_case.workspace import Dataset
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.store import write_table
 from tag_core.brokers.detect import find_brokers
 from tag_core.brokers.settings import BrokerSettings
 from tag_core.graph.network import Network
-from tag_core.store import write_table
 
 
 def main(name: str) -> None:

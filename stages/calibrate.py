@@ -2,13 +2,13 @@
 
 from dataclasses import asdict
 
-from tag_case.params import param
-from tag_case.workspace import Dataset
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.store import read_table, write_json, write_table
 from tag_core.calibrate.guarantee import judge
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.calibrate.wording import statements
 from tag_core.graph.network import Network
-from tag_core.store import read_table, write_json, write_table
 
 
 def main(name: str) -> None:

@@ -1,12 +1,12 @@
 """Measure each person's degrees, PageRank and betweenness."""
 
-from tag_case.params import param
-from tag_case.workspace import Dataset
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.store import write_table
 from tag_core.centrality.betweenness import search_starts
 from tag_core.centrality.measures import centralities
 from tag_core.centrality.settings import CentralitySettings
 from tag_core.graph.network import Network
-from tag_core.store import write_table
 
 
 def main(name: str) -> None:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from tag_case.params import param
-from tag_core.parse.download import download
-from tag_core.parse.download_settings import Download
+from tag_case.runtime.params import param
+from tag_core.read.download.fetch import download
+from tag_core.read.download.settings import Download
 
 
 def main(name: str) -> None:

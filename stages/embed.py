@@ -1,9 +1,9 @@
 """Embed each distinct text once."""
 
-from tag_case.earlier import earlier_outputs
-from tag_case.params import param
-from tag_case.scheduler import named_cluster
-from tag_case.workspace import LOCAL, Dataset
+from tag_case.runtime.earlier import earlier_outputs
+from tag_case.runtime.params import param
+from tag_case.runtime.scheduler import named_cluster
+from tag_case.runtime.workspace import LOCAL, Dataset
 from tag_core.embed.corpus import embed_corpus
 from tag_core.embed.memory import remember
 from tag_core.embed.settings import EmbedSettings

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tag_case.params import param
-from tag_case.workspace import ENCODER
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import ENCODER
 from tag_core.embed.model_files import model_files
 
 

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from tag_case.evidence import full_evidence
-from tag_case.params import param
-from tag_case.workspace import Dataset
+from tag_case.results.evidence import full_evidence
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.sheets import write_sheet
+from tag_core.base.store import write_json
 from tag_core.calibrate.settings import CalibrateSettings
-from tag_core.detectors import DetectorName
 from tag_core.embed.vectors import embedding_cost
 from tag_core.evaluate.comparison import beside_in_degree
 from tag_core.evaluate.settings import EvaluateSettings
-from tag_core.labels import read_labels
-from tag_core.sheets import write_sheet
-from tag_core.store import write_json
-from tag_core.train.detector import Detector
+from tag_core.rank.detector import Detector
+from tag_core.rank.detectors import DetectorName
+from tag_core.rank.labels import read_labels
 from tag_core.train.settings import TrainSettings
 
 

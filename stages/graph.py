@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from tag_case.params import param
-from tag_case.workspace import Dataset
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
 from tag_core.graph.build import build_network
 from tag_core.graph.columns import StoredColumns
-from tag_core.graph.rulings import read_rulings
+from tag_core.graph.identity.rulings import read_rulings
 from tag_core.graph.settings import GraphSettings, Scope
 
 

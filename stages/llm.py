@@ -1,12 +1,12 @@
 """Have a language model rate everyone. Nothing is sent anywhere unless the detector is llm."""
 
-from tag_case.params import param
-from tag_case.running import printable
-from tag_case.workspace import LOCAL, Dataset
-from tag_core.detectors import VIEWS_OF, DetectorName
-from tag_core.llm.schema import NO_TEXT, RATINGS
+from tag_case.runtime.params import param
+from tag_case.runtime.running import printable
+from tag_case.runtime.workspace import LOCAL, Dataset
+from tag_core.base.store import write_table
+from tag_core.llm.schema import NOTHING_TO_RATE, RATINGS
 from tag_core.llm.settings import LlmSettings
-from tag_core.store import write_table
+from tag_core.rank.detectors import VIEWS_OF, DetectorName
 
 LISTED = 10
 
@@ -39,6 +39,6 @@ def main(name: str) -> None:
             f"{cost['unusable']:,} answers were unusable, and {cost['without_text']:,} people have no text. "
             f"They get the median score; the column `problem` of {output} lists them all."
         )
-    unusable = [row for row in ratings.to_pylist() if row["problem"] not in (None, NO_TEXT)]
+    unusable = [row for row in ratings.to_pylist() if row["problem"] not in (None, NOTHING_TO_RATE)]
     for row in unusable[:LISTED]:
         print(printable(f"{row['person']}: {row['problem']}"))

@@ -1,8 +1,8 @@
 """Merge a dataset's sources into its distinct messages and their edges."""
 
-from tag_case.params import param
-from tag_case.workspace import Dataset
-from tag_core.errors import TagError
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.errors import TagError
 from tag_core.parse.merge import merge_sources
 from tag_core.parse.settings import Source
 

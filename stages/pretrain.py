@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 from safetensors.numpy import save_file
 
-from tag_case.evidence import plain_evidence
-from tag_case.params import param
-from tag_case.workspace import Dataset
-from tag_core.detectors import VIEWS_OF, DetectorName
-from tag_core.store import FORMAT_NOTE, replacing, write_table
+from tag_case.results.evidence import plain_evidence
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.store import FORMAT_NOTE, replacing, write_table
+from tag_core.rank.detectors import VIEWS_OF, DetectorName
 from tag_core.train.settings import AutoencoderSettings
 
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from tag_case.params import param
-from tag_case.scheduler import named_cluster
-from tag_case.workspace import Dataset
-from tag_core.parse.read_source import read_source
+from tag_case.runtime.params import param
+from tag_case.runtime.scheduler import named_cluster
+from tag_case.runtime.workspace import Dataset
 from tag_core.parse.settings import ParseSettings, Source
+from tag_core.read.read_source import read_source
 
 
 def main(name: str) -> None:

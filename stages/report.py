@@ -4,16 +4,16 @@ from pathlib import Path
 
 import pyarrow.compute as pc
 
-from tag_case.findings import commands, load_findings
-from tag_case.params import param
-from tag_case.workspace import Dataset
+from tag_case.results.findings import commands, load_findings
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.store import read_json, read_notes, read_table, write_json
+from tag_core.rank.people_table import ranked
 from tag_core.report.dossier import dossiers
 from tag_core.report.exports import export_exhibits, export_table
 from tag_core.report.graphml import export_graphml
 from tag_core.report.manifest import manifest
 from tag_core.report.page import Background, write_page
-from tag_core.report.ranking import ranked
-from tag_core.store import read_json, read_notes, read_table, write_json
 
 # The sections of params.yaml that bear on a report, beside the dataset's own.
 SECTIONS = (

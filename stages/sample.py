@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tag_case.params import param
+from tag_case.runtime.params import param
 from tag_core.samples.sample import write_sample
 from tag_core.samples.settings import SampleSettings
 

@@ -2,19 +2,19 @@
 
 from pathlib import Path
 
-from tag_case.evidence import full_evidence
-from tag_case.params import param
-from tag_case.workspace import LOCAL, Dataset
+from tag_case.results.evidence import full_evidence
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import LOCAL, Dataset
+from tag_core.base.store import read_table, write_json
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.embed.settings import EmbedSettings
 from tag_core.evaluate.protocol import Truth
 from tag_core.evaluate.settings import EvaluateSettings
-from tag_core.labels import read_labels, resolve_labels
 from tag_core.llm.settings import LlmSettings
-from tag_core.store import read_table, write_json
+from tag_core.rank.labels import read_labels, resolve_labels
+from tag_core.rank.roles import Known
 from tag_core.studies.measure import Study
 from tag_core.studies.settings import StudySettings
-from tag_core.train.roles import Known
 from tag_core.train.settings import TrainSettings
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tag_core.store import read_json, replacing
+from tag_core.base.store import read_json, replacing
 from tag_core.studies.plot import plot_sizes
 from tag_core.studies.tables import markdown
 

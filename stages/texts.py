@@ -2,11 +2,11 @@
 
 import pyarrow as pa
 
-from tag_case.params import param
-from tag_case.workspace import Dataset
-from tag_core.detectors import DetectorName, reads_text
-from tag_core.graph.texts import write_texts
-from tag_core.store import read_table, write_table
+from tag_case.runtime.params import param
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.store import read_table, write_table
+from tag_core.embed.texts import write_texts
+from tag_core.rank.detectors import DetectorName, reads_text
 
 
 def main(name: str) -> None:

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from tag_case.evidence import full_evidence
-from tag_case.params import param
-from tag_case.running import printable
-from tag_case.workspace import Dataset
-from tag_core.decisions import read_decisions
-from tag_core.detectors import DetectorName
-from tag_core.labels import read_labels
-from tag_core.store import write_json, write_table
-from tag_core.train.detector import Detector
-from tag_core.train.scoring import score_people
+from tag_case.results.evidence import full_evidence
+from tag_case.runtime.params import param
+from tag_case.runtime.running import printable
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.store import write_json, write_table
+from tag_core.rank.decisions import read_decisions
+from tag_core.rank.detector import Detector
+from tag_core.rank.detectors import DetectorName
+from tag_core.rank.labels import read_labels
+from tag_core.rank.scoring import score_people
 from tag_core.train.settings import TrainSettings
 
 

@@ -1,40 +1,42 @@
 """The `tag` command. Heavy imports wait until a command runs, so that help is instant."""
 
 import argparse
+import importlib
 import os
 from pathlib import Path
-from types import ModuleType
 
-from tag_case import explain, init, label, repair, search
-from tag_case.running import one_line_errors
-from tag_core.errors import TagError
+from tag_case.runtime.damage import discarding_damage
+from tag_case.runtime.running import one_line_errors
+from tag_core.base.errors import TagError
+
+# Each is a module of tag_case.commands, with the functions `add_arguments` and `run`.
+COMMANDS = {
+    "init": "make a case folder, or join, change or upgrade one",
+    "search": "find messages by keyword, by meaning or by likeness",
+    "explain": "print anyone's dossier",
+    "label": "record that a person is a subject or is cleared",
+    "repair": "remove what is damaged in DVC's own files",
+}
+_ON_THE_WHOLE_CASE = ("init", "repair")  # the others work on one dataset
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="tag", description="Rank the people in a mail dump as leads. A flag is a lead, never a finding."
     )
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    def add(name: str, module: ModuleType, summary: str) -> argparse.ArgumentParser:
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        module = importlib.import_module(f"tag_case.commands.{name}")
         command = commands.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=module.run)
         module.add_arguments(command)
-        return command
-
-    add("init", init, "make a case folder, or join, change or upgrade one")
-    on_a_dataset = [
-        add("search", search, "find messages by keyword, by meaning or by likeness"),
-        add("explain", explain, "print anyone's dossier"),
-        add("label", label, "record that a person is a subject or is cleared"),
-    ]
-    for command in [*on_a_dataset, add("repair", repair, "remove what is damaged in DVC's own files")]:
-        command.add_argument("--case", type=Path, default=".", help="the case folder (default: this one)")
-    for command in on_a_dataset:
-        command.add_argument("--dataset", help="needed only where params.yaml lists several")
+        if name != "init":
+            command.add_argument("--case", type=Path, default=".", help="the case folder (default: this one)")
+        if name not in _ON_THE_WHOLE_CASE:
+            command.add_argument("--dataset", help="needed only where params.yaml lists several")
     args = parser.parse_args()
-    with one_line_errors(), repair.discarding_damage():
-        if args.run is not init.run:
+    with one_line_errors(), discarding_damage():
+        if args.command != "init":
             _enter(args.case.absolute())
         if "dataset" in args:
             args.dataset = _dataset(args.dataset)
@@ -48,7 +50,7 @@ def _enter(start: Path) -> None:
 
 
 def _dataset(asked: str | None) -> str:
-    from tag_case.params import param
+    from tag_case.runtime.params import param
 
     names = list(param(dict[str, object], "datasets"))
     if asked in names or (asked is None and len(names) == 1):

@@ -9,6 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tag_core.base.errors import TagError
+from tag_core.base.store import read_table
 from tag_core.brokers.detect import find_brokers
 from tag_core.brokers.settings import BrokerSettings
 from tag_core.calibrate.guarantee import judge
@@ -16,25 +18,23 @@ from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.calibrate.wording import statements
 from tag_core.centrality.measures import centralities
 from tag_core.centrality.settings import CentralitySettings
-from tag_core.detectors import VIEWS_OF, DetectorName, reads_text
 from tag_core.embed.corpus import embed_corpus
 from tag_core.embed.settings import EmbedSettings
+from tag_core.embed.texts import write_texts
 from tag_core.embed.vectors import vector_blocks
-from tag_core.errors import TagError
+from tag_core.evidence.evidence import Evidence
 from tag_core.graph.build import build_network
 from tag_core.graph.columns import StoredColumns
 from tag_core.graph.network import Network
 from tag_core.graph.settings import Scope
-from tag_core.graph.texts import write_texts
-from tag_core.labels import Label
 from tag_core.parse.merge import merge_sources
-from tag_core.parse.read_source import read_source
 from tag_core.parse.settings import ParseSettings
-from tag_core.report.ranking import ranked, side_by_side
-from tag_core.store import read_table
-from tag_core.train.detector import Detector
-from tag_core.train.evidence import Evidence
-from tag_core.train.scoring import score_people
+from tag_core.rank.detector import Detector
+from tag_core.rank.detectors import VIEWS_OF, DetectorName, reads_text
+from tag_core.rank.labels import Label
+from tag_core.rank.people_table import ranked, side_by_side
+from tag_core.rank.scoring import score_people
+from tag_core.read.read_source import read_source
 from tag_core.train.settings import TrainSettings
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tag_core.base.errors import TagError
 from tag_core.embed.settings import EmbedSettings
-from tag_core.errors import TagError
 from tag_core.notebook import rank
 
 

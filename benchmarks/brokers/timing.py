@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from tag_case.workspace import PARAMS, Dataset
+from tag_case.runtime.workspace import PARAMS, Dataset
+from tag_core.base.store import read_table
 from tag_core.graph.network import LINKS, MAIL, PEOPLE, Network
-from tag_core.store import read_table
 
 # ru_maxrss would include the memory of the parent process.
 _CHILD = """

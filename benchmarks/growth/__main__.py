@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from benchmarks.growth.mail import address, write_mail
 from benchmarks.timed import print_costs, run, timed_repro
-from tag_core.store import read_json
+from tag_core.base.store import read_json
 
 SUBJECTS = range(2, 56, 2)
 

@@ -11,11 +11,11 @@ from torch_geometric.nn import GCNConv
 
 from benchmarks.centrality import networkx_betweenness_seconds
 from benchmarks.parse import with_compat32
+from tag_core.embed.texts import text_columns
 from tag_core.graph.network import Network
-from tag_core.graph.texts import text_columns
-from tag_core.parse.reader import RawMail
 from tag_core.parse.settings import ParseSettings
-from tag_core.parse.walk import walk
+from tag_core.read.reader import RawMail
+from tag_core.read.walk import walk
 from tag_core.train.edge_conv import EdgeConv
 from tag_core.train.message_passing import ListedEdges
 from tag_core.train.settings import AutoencoderSettings

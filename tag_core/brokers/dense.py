@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from tag_core.base.errors import TagError
 from tag_core.brokers.descent import RADIUS, TOUCHING
 from tag_core.brokers.entries import ENTRY
 from tag_core.brokers.pairs import Pairs, balance
-from tag_core.errors import TagError
 
 MAX_ENTRIES = 100_000_000  # the descent holds about 40 bytes for each
 _BATCH = 2**16  # entries compared at once

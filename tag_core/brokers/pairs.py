@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from tag_core.errors import TagError
+from tag_core.base.errors import TagError
 
 MAX_CONTACTS = 500_000_000  # each is stored twice, under 32-bit offsets
 MAX_UNSAMPLED = 300  # people; among so few, the luck of a sample would show in the scores

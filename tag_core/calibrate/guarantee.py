@@ -8,7 +8,7 @@ import pyarrow as pa
 from tag_core.calibrate import pac
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.graph.network import Network
-from tag_core.train.roles import Roles
+from tag_core.rank.roles import Roles
 
 AUTO_MISS_RATES = (0.1, 0.5)
 

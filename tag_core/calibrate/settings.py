@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tag_core.settings import Settings
+from tag_core.base.settings import Settings
 
 Rate = Annotated[float, Field(gt=0, lt=1)]
 

@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 from tqdm import tqdm
 
+from tag_core.base.store import open_table
+from tag_core.base.workers import Workers, map_shards
 from tag_core.embed.memory import VectorMemory
 from tag_core.embed.model_files import fingerprint
 from tag_core.embed.settings import EXACT, HASHED, EmbedSettings
 from tag_core.embed.shard import embed_shard, unload_encoder
 from tag_core.embed.vectors import stored_keys, text_keys, vector_writer
-from tag_core.store import open_table
-from tag_core.workers import Workers, map_shards
 
 SHARD_TEXTS = 1024  # the most that a killed run loses, for each shard in hand
 _WORTH_PROCESSES = 100_000  # texts, for the hashed encoder

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from tag_core.base.errors import TagError
 from tag_core.embed.model_files import locate
 from tag_core.embed.settings import HASHED, EmbedSettings
 from tag_core.embed.vectors import Encoded
-from tag_core.errors import TagError
 
 
 class Encoder(Protocol):
@@ -26,7 +26,7 @@ def load_encoder(settings: EmbedSettings) -> Encoder:
 
     import torch
 
-    from tag_core.embed.packed_bert import PackedBert, is_plain_bert
+    from tag_core.embed.cpu.packed_bert import PackedBert, is_plain_bert
     from tag_core.embed.stock import StockEncoder
 
     folder = locate(settings.model)

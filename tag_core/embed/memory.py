@@ -8,10 +8,10 @@ from typing import get_args
 import numpy as np
 import pyarrow as pa
 
+from tag_core.base.errors import TagError
+from tag_core.base.store import read_notes, read_table, write_table
 from tag_core.embed.settings import EXACT, Precision
 from tag_core.embed.vectors import VECTORS, is_whole, stored_keys, with_seconds
-from tag_core.errors import TagError
-from tag_core.store import read_notes, read_table, write_table
 
 
 class VectorMemory:

@@ -6,8 +6,8 @@ import os
 from fnmatch import fnmatch
 from pathlib import Path
 
+from tag_core.base.errors import TagError
 from tag_core.embed.settings import HASHED, EmbedSettings
-from tag_core.errors import TagError
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from tag_core.settings import Settings
+from tag_core.base.settings import Settings
 
 HASHED = "hashed"
 Precision = Literal["auto", "fp32", "bf16"]

@@ -9,11 +9,11 @@ from functools import lru_cache
 
 import pyarrow as pa
 
+from tag_core.base.errors import TagError
 from tag_core.embed.encoder import Encoder, load_encoder
 from tag_core.embed.model_files import fingerprint
 from tag_core.embed.settings import EmbedSettings
 from tag_core.embed.vectors import VECTORS, text_keys, vector_table
-from tag_core.errors import TagError
 
 _ONE_AT_A_TIME = threading.Lock()
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # as in glibc's malloc.h

@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tag_core.errors import DamagedFile, TagError
-from tag_core.store import open_table, read_table, table_writer
+from tag_core.base.errors import DamagedFile, TagError
+from tag_core.base.store import open_table, read_table, table_writer
 
 VECTORS = pa.schema(
     [

@@ -7,9 +7,9 @@ from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.evaluate.protocol import Truth
 from tag_core.evaluate.settings import EvaluateSettings
 from tag_core.evaluate.summary import RECALLS, evaluate
-from tag_core.labels import Label, resolve_labels
-from tag_core.train.detector import Detector
-from tag_core.train.roles import Known
+from tag_core.rank.detector import Detector
+from tag_core.rank.labels import Label, resolve_labels
+from tag_core.rank.roles import Known
 
 
 def beside_in_degree(

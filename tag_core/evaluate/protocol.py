@@ -9,8 +9,8 @@ from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.evaluate.ranking import Separation, hits
 from tag_core.evaluate.settings import EvaluateSettings
 from tag_core.graph.network import Network
-from tag_core.train.detector import Detector
-from tag_core.train.roles import Known, assign_roles
+from tag_core.rank.detector import Detector
+from tag_core.rank.roles import Known, assign_roles
 
 
 @dataclass(frozen=True)

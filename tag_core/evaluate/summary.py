@@ -8,7 +8,7 @@ from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.evaluate.protocol import Trial, Truth, run_trial
 from tag_core.evaluate.ranking import NEGATIVES_PER_SUBJECT, bootstrap_margins
 from tag_core.evaluate.settings import EvaluateSettings
-from tag_core.train.detector import Detector
+from tag_core.rank.detector import Detector
 
 RECALLS = np.arange(1, 21) / 20
 DIGITS = 4

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from tag_core.base.store import write_json, write_table
 from tag_core.graph.columns import Columns
-from tag_core.graph.identity import identify
-from tag_core.graph.marks import automated, mailbox_owners, role_accounts
-from tag_core.graph.merging import Rulings
+from tag_core.graph.identity.merging import Rulings
+from tag_core.graph.identity.people import identify
 from tag_core.graph.network import LINKS, MAIL, PEOPLE, Network, tally
 from tag_core.graph.scope import in_domains, select
 from tag_core.graph.settings import GraphSettings, Scope
 from tag_core.graph.traffic import Traffic, address_traffic
-from tag_core.store import write_json, write_table
+from tag_core.graph.traits import automated, mailbox_owners, role_accounts
 
 
 @dataclass(frozen=True)

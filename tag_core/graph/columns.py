@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from tag_core.store import read_table
+from tag_core.base.store import read_table
 
 
 @dataclass(frozen=True)

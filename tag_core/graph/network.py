@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from tag_core.store import read_table, write_table
+from tag_core.base.store import read_table, write_table
 
 # A person's number is their row here. Rows are sorted by `person`.
 PEOPLE = pa.schema(

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tag_core.errors import TagError
+from tag_core.base.errors import TagError
 from tag_core.graph.settings import Scope
 from tag_core.graph.traffic import Traffic
 

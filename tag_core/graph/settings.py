@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import field_validator, model_validator
 
-from tag_core.settings import Settings
+from tag_core.base.settings import Settings
 
 
 class Scope(Settings):

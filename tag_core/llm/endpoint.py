@@ -14,7 +14,7 @@ from threading import Event
 from typing import Any
 from urllib.error import HTTPError, URLError
 
-from tag_core.errors import TagError
+from tag_core.base.errors import TagError
 from tag_core.llm.answers import Answer
 from tag_core.llm.settings import LlmSettings
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from tag_core.errors import TagError
+from tag_core.base.errors import TagError
 from tag_core.llm.answers import Answer
 
 

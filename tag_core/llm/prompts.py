@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from tag_core.embed.texts import wordings
 from tag_core.graph.network import Network
-from tag_core.graph.texts import wordings
 
 INSTRUCTIONS = (
     "You help an investigator choose whose mail to read. You get one person's messages, one JSON object a "

@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 from tqdm import tqdm
 
-from tag_core.errors import TagError
+from tag_core.base.errors import TagError
 from tag_core.graph.network import Network
 from tag_core.llm.answers import Answer, request_for
 from tag_core.llm.endpoint import Endpoint
 from tag_core.llm.memory import AnswerMemory, answer_memory
 from tag_core.llm.prompts import prompts
-from tag_core.llm.schema import NO_TEXT, RATINGS
+from tag_core.llm.schema import NOTHING_TO_RATE, RATINGS
 from tag_core.llm.settings import LlmSettings
 
 PATIENCE = 20  # unusable answers from the start, after which no more mail is sent
@@ -34,7 +34,7 @@ def rate_people(
             answers.append(answer)
             sent += fresh
             usable |= answer.problem is None
-            if answer.problem not in (None, NO_TEXT):
+            if answer.problem not in (None, NOTHING_TO_RATE):
                 failures.append(answer.problem)
             if not usable and len(failures) >= PATIENCE:
                 break
@@ -58,8 +58,8 @@ def rating_cost(ratings: pa.Table) -> dict[str, float]:
     problems = ratings["problem"].drop_null().to_pylist()
     return {
         "people": ratings.num_rows,
-        "without_text": problems.count(NO_TEXT),
-        "unusable": len(problems) - problems.count(NO_TEXT),
+        "without_text": problems.count(NOTHING_TO_RATE),
+        "unusable": len(problems) - problems.count(NOTHING_TO_RATE),
         **{name: sum(ratings[name].to_pylist()) for name in ("prompt_tokens", "answer_tokens", "seconds")},
     }
 
@@ -72,7 +72,7 @@ def _answers(
 
     def answer_to(question: str | None) -> tuple[Answer, bool]:
         if question is None:
-            return Answer(refusal=NO_TEXT), False
+            return Answer(refusal=NOTHING_TO_RATE), False
         if answer := kept.recall(request := request_for(question, settings)):
             return answer, False
         try:

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-NO_TEXT = "no mail with text"
+NOTHING_TO_RATE = "no mail with text"
 
 RATINGS = pa.schema(
     [

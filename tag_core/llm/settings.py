@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, model_validator
 
-from tag_core.errors import TagError
-from tag_core.settings import Settings
+from tag_core.base.errors import TagError
+from tag_core.base.settings import Settings
 
 
 class LlmSettings(Settings):

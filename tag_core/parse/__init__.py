@@ -1,1 +1,1 @@
-"""Sources in, distinct messages and their edges out."""
+"""From copies to distinct messages."""

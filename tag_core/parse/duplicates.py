@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tag_core.parse.copies import FINGERPRINT_BYTES
+from tag_core.read.schema import FINGERPRINT_BYTES
 
 ID_BYTES = 12
 _HOUR = 3_600_000

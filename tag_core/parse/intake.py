@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from tag_core.parse.read_source import RECORD_FILE, SKIPPED_FILE
-from tag_core.store import read_json, read_table, write_json, write_table
+from tag_core.base.store import read_json, read_table, write_json, write_table
+from tag_core.read.schema import RECORD_FILE, SKIPPED_FILE
 
 
 def record_intake(sources: Mapping[str, Path], kept: Sequence[int], folder: Path) -> dict[str, Any]:

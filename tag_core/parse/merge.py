@@ -8,15 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tag_core.parse.boilerplate import recurring_endings, without_endings
-from tag_core.parse.copies import CONTENT
-from tag_core.parse.disk_sort import in_groups_of, key_starts, sorted_on_disk
+from tag_core.base.disk_sort import in_groups_of, key_starts, sorted_on_disk
+from tag_core.base.store import open_table, table_writer
 from tag_core.parse.duplicates import ID_BYTES, id_column, is_mail, message_ids
 from tag_core.parse.edges import edges_of
 from tag_core.parse.intake import record_intake
-from tag_core.parse.read_source import COPIES_FILE
+from tag_core.parse.own_words.boilerplate import recurring_endings, without_endings
 from tag_core.parse.schema import EDGES, MESSAGES
-from tag_core.store import open_table, table_writer
+from tag_core.read.schema import CONTENT, COPIES_FILE
 
 ROW_GROUP = 4096
 _COPY_ORDER = ["message", "date", "source", "path", "row"]  # a message has the content of its first copy

@@ -2,21 +2,12 @@
 
 import pyarrow as pa
 
+from tag_core.read.schema import CONTENT
+
 MESSAGES = pa.schema(
     [
         ("message", pa.string()),  # content hash
-        ("sender", pa.string()),  # null for a report, which nobody in it wrote
-        ("date", pa.timestamp("ms", "UTC")),  # null when missing or impossible
-        ("subject", pa.string()),
-        ("text", pa.string()),  # the sender's own words
-        ("quoted", pa.string()),  # the rest of the body: earlier mail, signature, disclaimer
-        ("to", pa.list_(pa.string())),  # for a report, the people named in it
-        ("cc", pa.list_(pa.string())),
-        ("bcc", pa.list_(pa.string())),
-        ("from_header", pa.string()),  # decoded, with display names: X-From where there is one, else From
-        ("to_header", pa.string()),
-        ("cc_header", pa.string()),
-        ("bulk", pa.bool_()),  # its headers say that a program sent it
+        *CONTENT,
         ("sources", pa.list_(pa.string())),  # the relative path of each copy
     ]
 )

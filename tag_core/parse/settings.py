@@ -2,9 +2,9 @@
 
 from pydantic import Field, PositiveInt
 
-from tag_core.parse.table_settings import TableSettings
-from tag_core.parse.xml_settings import XmlSettings
-from tag_core.settings import Settings
+from tag_core.base.settings import Settings
+from tag_core.read.formats.tables.settings import TableSettings
+from tag_core.read.formats.xml.settings import XmlSettings
 
 
 class Source(Settings):

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
+from tag_core.base.wording import counted
+from tag_core.rank.people_table import MARKS, views_of
+from tag_core.rank.surprise import surprise
 from tag_core.report.activity import Activity, Calendar
 from tag_core.report.communities import Broker, Communities
 from tag_core.report.exhibits import Exhibit, pick_exhibits
 from tag_core.report.findings import Findings, Person, row_of
-from tag_core.report.ranking import MARKS, views_of
-from tag_core.report.wording import counted
 from tag_core.train.settings import VIEW_WORDS
-from tag_core.train.surprise import surprise
 
 CONTACTS = 6
 LITTLE_MAIL = 10

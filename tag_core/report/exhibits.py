@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from tag_core.report.findings import Findings
-from tag_core.report.messages import Message
+from tag_core.search.messages import Message
 
 SAMPLE = "sample"
 WHY = {

@@ -6,9 +6,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tag_core.base.sheets import write_sheet
+from tag_core.base.wording import STAND_IN, UNSAFE, visible
 from tag_core.report.dossier import Dossier
-from tag_core.report.wording import STAND_IN, UNSAFE, visible
-from tag_core.sheets import write_sheet
 
 MAX_CELL = 32_000  # Excel holds 32,767 characters in a cell
 _EXHIBIT = [

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from tag_core.graph.network import Network
-from tag_core.report.messages import MessageFile
-from tag_core.report.ranking import best_first
+from tag_core.rank.people_table import best_first
 from tag_core.report.settings import ReportSettings
+from tag_core.search.messages import MessageFile
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tag_core.base.store import replacing
 from tag_core.report.exports import plain
 from tag_core.report.findings import Findings
-from tag_core.store import replacing
 
 _NODE = {"label": "string", "person": "string", "rank": "int", "score": "double", "verdict": "string"}
 _NODE |= {"known": "string", "broker_score": "double", "community": "int"}

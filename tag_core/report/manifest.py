@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-_PACKAGES = ["tag-leads", "dvc", "numpy", "scipy", "pyarrow", "numba", "scikit-learn", "rustworkx", "pymetis"]
+_PACKAGES = ["tag-leads", "dvc", "numpy", "scipy", "pyarrow", "numba", "scikit-learn", "pymetis"]
 _PACKAGES += ["torch", "torch-geometric", "transformers", "tokenizers", "sentence-transformers", "jinja2"]
 
 

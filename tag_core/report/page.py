@@ -9,13 +9,13 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tag_core.base.store import replacing
 from tag_core.report.communities import Communities
 from tag_core.report.distribution import distribution
 from tag_core.report.dossier import Dossier
 from tag_core.report.findings import Findings
 from tag_core.report.picture import RADIUS, draw
 from tag_core.report.rendering import TEMPLATES, Commands, render
-from tag_core.store import replacing
 
 MAX_LISTED = 200  # rows of the page's other lists
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csgraph
 
+from tag_core.base.wording import one_line
 from tag_core.report.disk import geodesic, lay_out
 from tag_core.report.findings import Findings, Person
-from tag_core.report.wording import one_line
 
 RADIUS = 440  # in the drawing's own units, as are the sizes below
 MAX_SUBJECTS = 20

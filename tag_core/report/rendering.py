@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from tag_core.report.wording import counted, one_line, some, tidy, visible
+from tag_core.base.wording import counted, one_line, some, tidy_body, visible
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -50,7 +50,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(counted=counted, line=one_line, some=some, tidy=tidy, percent=_percent)
+    environment.filters.update(
+        counted=counted, line=one_line, some=some, tidy_body=tidy_body, percent=_percent
+    )
     environment.filters.update(n="{:,}".format, figure="{:.3f}".format)
     return environment
 

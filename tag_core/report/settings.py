@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from tag_core.settings import Settings
+from tag_core.base.settings import Settings
 
 
 class ReportSettings(Settings):

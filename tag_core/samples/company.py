@@ -9,9 +9,9 @@ from email.utils import format_datetime
 from pathlib import Path
 from random import Random
 
+from tag_core.base.store import replacing
 from tag_core.samples.company_mail import Mail, invent_mail
 from tag_core.samples.firm import DOMAIN, Employee, invent_firm
-from tag_core.store import replacing
 
 _FEED = f"Order Reports <no-reply@{DOMAIN}>"
 

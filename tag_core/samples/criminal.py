@@ -9,8 +9,8 @@ from pathlib import Path
 from random import Random
 from xml.sax.saxutils import escape
 
+from tag_core.base.store import replacing
 from tag_core.samples.wording import filled, invented_names
-from tag_core.store import replacing
 
 PEOPLE = 635
 EDGES = 775

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from tag_core.base.sheets import write_sheet
 from tag_core.samples.company import write_company
 from tag_core.samples.criminal import write_criminal
 from tag_core.samples.settings import SampleSettings
-from tag_core.sheets import write_sheet
 
 _KINDS = {"company": ("maildir.tar.gz", write_company), "criminal": ("reports.xml", write_criminal)}
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tag_core.settings import Settings
+from tag_core.base.settings import Settings
 
 
 class SampleSettings(Settings):

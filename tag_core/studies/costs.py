@@ -13,10 +13,10 @@ import torch
 from tag_core.embed.encoder import load_encoder
 from tag_core.embed.model_files import locate, model_files
 from tag_core.embed.settings import HASHED, EmbedSettings
+from tag_core.evidence.evidence import Evidence
+from tag_core.rank.detector import Detector
 from tag_core.train.autoencoder import Autoencoder
 from tag_core.train.autoencoder_inputs import autoencoder_inputs
-from tag_core.train.detector import Detector
-from tag_core.train.evidence import Evidence
 from tag_core.train.settings import TrainSettings
 
 

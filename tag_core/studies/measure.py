@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from tag_core.base.errors import TagError
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.embed.settings import EmbedSettings
-from tag_core.errors import TagError
 from tag_core.evaluate.protocol import Truth
 from tag_core.evaluate.settings import EvaluateSettings
 from tag_core.evaluate.summary import evaluate
+from tag_core.evidence.evidence import Evidence
 from tag_core.llm.rating import rate_people, rating_cost
 from tag_core.llm.settings import LlmSettings
+from tag_core.rank.detector import Detector
 from tag_core.studies.costs import TimedDetector, autoencoder_cost, encoder_cost
 from tag_core.studies.settings import StudySettings
 from tag_core.studies.subsets import drawn, fewer_negatives, on_texts
-from tag_core.train.detector import Detector
-from tag_core.train.evidence import Evidence
 from tag_core.train.settings import TrainSettings
 
 GEOMETRIES = {"gcn": "euclidean", "hgcn": "hyperbolic"}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from tag_core.store import replacing
+from tag_core.base.store import replacing
 from tag_core.studies import published
 
 TITLES = ("PR-AUC at 5%", "TPR", "FPR", "Guarantee")

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tag_core.base.settings import Settings
 from tag_core.embed.settings import EmbedSettings
-from tag_core.settings import Settings
 
 
 class StudySettings(Settings):

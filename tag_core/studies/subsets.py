@@ -7,13 +7,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pyarrow as pa
 
+from tag_core.base.store import write_table
 from tag_core.embed.corpus import embed_corpus
 from tag_core.embed.settings import EmbedSettings
+from tag_core.embed.texts import NO_TEXT
 from tag_core.embed.vectors import text_keys, vector_blocks
 from tag_core.evaluate.protocol import Truth
-from tag_core.graph.texts import NO_TEXT
-from tag_core.store import write_table
-from tag_core.train.evidence import Evidence
+from tag_core.evidence.evidence import Evidence
 
 
 def drawn(items: pa.ChunkedArray, count: int | None) -> np.ndarray:

@@ -1,1 +1,1 @@
-"""The views of a person, and the detector that combines them."""
+"""The paper's network."""

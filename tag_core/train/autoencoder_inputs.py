@@ -4,9 +4,9 @@ import numpy as np
 import torch
 from scipy import sparse
 
+from tag_core.evidence.evidence import Evidence, standardised
 from tag_core.train.autoencoder import Inputs
 from tag_core.train.edge_conv import Edges, PooledEdges
-from tag_core.train.evidence import Evidence, standardised
 from tag_core.train.settings import AutoencoderSettings
 from tag_core.train.sparse_product import SparseMatrix
 

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tag_core.errors import TagError
+from tag_core.base.errors import TagError
+from tag_core.evidence.evidence import Evidence
 from tag_core.train.autoencoder import Autoencoder, Pass
 from tag_core.train.autoencoder_inputs import autoencoder_inputs
-from tag_core.train.evidence import Evidence
 from tag_core.train.settings import AutoencoderSettings
 
 DISTANCE_IN_SCORE = 0.1  # in full, it would drown the error

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from tag_core.settings import Settings
+from tag_core.base.settings import Settings
 
 VIEW_WORDS = {
     "tag": "fits the network's usual patterns of position and text badly (the TAG autoencoder)",

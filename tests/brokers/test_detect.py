@@ -8,13 +8,13 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score, f1_score, normalized_mutual_info_score
 
 from stages import brokers as stage
-from tag_case.workspace import PARAMS, Dataset
+from tag_case.runtime.workspace import PARAMS, Dataset
+from tag_core.base.store import read_notes, read_table
 from tag_core.brokers import threads
 from tag_core.brokers.detect import find_brokers
 from tag_core.brokers.settings import PAPER, BrokerSettings
 from tag_core.brokers.threshold import automatic_threshold
 from tag_core.graph.network import LINKS, MAIL, PEOPLE, Network, tally
-from tag_core.store import read_notes, read_table
 
 DEFAULT = BrokerSettings()
 FORMS = [DEFAULT, PAPER, BrokerSettings(form="dense")]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from tag_core.base.errors import TagError
 from tag_core.brokers import dense
 from tag_core.brokers.ascore import ascore, community_ties
 from tag_core.brokers.dense import DenseEmbedding
@@ -10,7 +11,6 @@ from tag_core.brokers.entries import as_matrix
 from tag_core.brokers.pairs import MAX_UNSAMPLED, contacts_of, draw_strangers
 from tag_core.brokers.reduced import ReducedEmbedding
 from tag_core.brokers.settings import BrokerSettings
-from tag_core.errors import TagError
 
 AXES = 6
 

@@ -3,8 +3,8 @@ import torch
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tag_core.embed.attention import lane_attention
-from tag_core.embed.bert import torch_attention
+from tag_core.embed.cpu.attention import lane_attention
+from tag_core.embed.cpu.bert import torch_attention
 
 
 @settings(max_examples=60, deadline=None)

@@ -2,12 +2,12 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from tag_core.base.store import table_writer, write_table
 from tag_core.embed import corpus
 from tag_core.embed.hashed import HashedEncoder
 from tag_core.embed.memory import remember
 from tag_core.embed.settings import EmbedSettings
 from tag_core.embed.vectors import Encoded, vector_blocks
-from tag_core.store import table_writer, write_table
 
 TEXTS = [f"word{number} deal{number % 7}" for number in range(600)]
 

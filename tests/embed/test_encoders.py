@@ -4,12 +4,12 @@ import torch
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModel, AutoTokenizer, LlamaConfig, LlamaForCausalLM
 
+from tag_core.base.errors import TagError
+from tag_core.embed.cpu.packed_bert import PackedBert
 from tag_core.embed.encoder import load_encoder
 from tag_core.embed.model_files import fingerprint
-from tag_core.embed.packed_bert import PackedBert
 from tag_core.embed.settings import EmbedSettings
 from tag_core.embed.stock import StockEncoder
-from tag_core.errors import TagError
 
 PLEA = "Move the loss off the books before Friday, and tell nobody at the auditor (call 555-0100)."
 TEXTS = ["Lunch?", PLEA, "Grüße, 你好 ☃", "Dinner?", "price " * 400]

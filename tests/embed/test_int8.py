@@ -4,8 +4,8 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tag_core.embed import int8
-from tag_core.embed.bert import Dense, has_onednn
+from tag_core.embed.cpu import int8
+from tag_core.embed.cpu.bert import Dense, has_onednn
 from tag_core.embed.encoder import load_encoder
 from tag_core.embed.settings import EmbedSettings
 

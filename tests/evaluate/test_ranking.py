@@ -10,8 +10,8 @@ from tag_core.evaluate.protocol import Truth, run_trial
 from tag_core.evaluate.ranking import Separation, hits
 from tag_core.evaluate.settings import EvaluateSettings
 from tag_core.evaluate.summary import evaluate
-from tag_core.train.detector import Detector
-from tag_core.train.roles import Known
+from tag_core.rank.detector import Detector
+from tag_core.rank.roles import Known
 from tag_core.train.settings import TrainSettings
 
 

@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 import pyarrow as pa
 import pytest
 
+from tag_core.base.addresses import parse_addresses
 from tag_core.graph.build import build_network
-from tag_core.graph.merging import Rulings
+from tag_core.graph.identity.merging import Rulings
 from tag_core.graph.settings import GraphSettings, Scope
-from tag_core.parse.addresses import parse_addresses
 from tag_core.parse.schema import EDGES, MESSAGES
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tag_core.errors import TagError
-from tag_core.graph.names import Name, personal_name
+from tag_core.base.errors import TagError
+from tag_core.graph.identity.names import Name, personal_name
 
 BOSS = "boss@firm.com"
 

@@ -1,8 +1,8 @@
 import pytest
 
-from tag_core.errors import TagError
-from tag_core.graph.merging import Rulings
-from tag_core.graph.rulings import read_rulings
+from tag_core.base.errors import TagError
+from tag_core.graph.identity.merging import Rulings
+from tag_core.graph.identity.rulings import read_rulings
 
 
 def read(tmp_path, text):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from tag_core.errors import TagError
+from tag_core.base.errors import TagError
 from tag_core.graph.build import build_network
 from tag_core.graph.network import Network
 from tag_core.graph.settings import Scope

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pyarrow as pa
 
+from tag_core.base.store import write_table
 from tag_core.graph.network import LINKS, MAIL, PEOPLE, Network
 from tag_core.llm.settings import LlmSettings
-from tag_core.store import write_table
 
 
 def completion(text, logprobs=None):

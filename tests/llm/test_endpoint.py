@@ -4,8 +4,8 @@ from email.utils import formatdate
 
 import pytest
 
-from tag_case.params import validated
-from tag_core.errors import TagError
+from tag_case.runtime.params import validated
+from tag_core.base.errors import TagError
 from tag_core.llm.answers import Answer, request_for
 from tag_core.llm.endpoint import ATTEMPTS, Endpoint
 from tag_core.llm.settings import LlmSettings

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stages import llm
-from tag_core.errors import TagError
+from tag_core.base.errors import TagError
+from tag_core.base.store import read_table
 from tag_core.llm.prompts import BYTES_PER_TOKEN, QUESTION, prompts
 from tag_core.llm.rating import PATIENCE, rate_people, rating_cost
-from tag_core.llm.schema import NO_TEXT, RATINGS
-from tag_core.store import read_table
+from tag_core.llm.schema import NOTHING_TO_RATE, RATINGS
 from tests.llm.mock import completion, network_of, serving
 
 
@@ -84,7 +84,7 @@ def test_unusable_answers_are_counted_and_get_the_median(server, tmp_path):
     assert ratings["problem"].drop_null().to_pylist() == [
         "no digit in the answer 'No.'",
         "the endpoint answered 400 (too long)",
-        NO_TEXT,
+        NOTHING_TO_RATE,
     ]
     cost = rating_cost(ratings)
     assert (cost["unusable"], cost["without_text"], cost["prompt_tokens"]) == (2, 1, 500)

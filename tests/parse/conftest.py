@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from tag_core.base.store import read_table
 from tag_core.parse.merge import merge_sources
-from tag_core.parse.read_source import read_source
 from tag_core.parse.settings import ParseSettings
-from tag_core.store import read_table
+from tag_core.read.read_source import read_source
 
 
 @pytest.fixture(scope="session")

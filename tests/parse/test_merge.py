@@ -5,7 +5,9 @@ from email.utils import format_datetime
 
 import pytest
 
-from tag_core.parse import disk_sort, merge, read_source
+from tag_core.base import disk_sort
+from tag_core.parse import merge
+from tag_core.read import read_source
 
 START = datetime(2012, 4, 2, 9, tzinfo=UTC)
 NOTICE = (

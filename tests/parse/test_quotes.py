@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tag_core.parse.quotes import forwarded_text, split_body
+from tag_core.parse.own_words.quotes import forwarded_text, split_body
 
 NOTES_FIELDS = "To: Ann Roe/HQ/Acme@Acme, Cy \nYoung/HQ/Acme@Acme\ncc:  \n\nSubject: Plan\n\nEarlier words"
 EARLIER = [

@@ -14,14 +14,14 @@ import pytest
 import yaml
 from distributed import Client
 
-from tag_core import cluster as engine
+from tag_core.base import cluster as engine
+from tag_core.base.errors import TagError
+from tag_core.base.store import write_table
+from tag_core.base.workers import map_shards
 from tag_core.embed import corpus
 from tag_core.embed.settings import EmbedSettings
-from tag_core.errors import TagError
-from tag_core.parse import read_source
 from tag_core.parse.settings import ParseSettings
-from tag_core.store import write_table
-from tag_core.workers import map_shards
+from tag_core.read import read_source
 
 OUTPUTS = ["data/case/sources/*/*", "data/case/messages.parquet", "data/case/embeddings.parquet"]
 

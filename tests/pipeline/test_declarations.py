@@ -4,7 +4,7 @@ import pytest
 import yaml
 from pydantic import BaseModel
 
-from tag_case.schema import Params
+from tag_case.setup.schema import Params
 from tests.imports import ROOT, all_imports, direct_imports
 
 STAGES = {
@@ -12,18 +12,23 @@ STAGES = {
     for name, stage in yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"].items()
 }
 STEPS = [
-    "parse",
-    "graph",
-    "centrality",
-    "brokers",
-    "embed",
-    "llm",
-    "train",
-    "calibrate",
-    "report",
-    "evaluate",
-    "studies",
+    *[
+        "base",
+        "samples",
+        "read",
+        "extract",
+        "parse",
+        "graph",
+        "centrality",
+        "brokers",
+        "embed",
+        "llm",
+        "evidence",
+    ],
+    *["train", "rank", "calibrate", "search", "review", "report", "evaluate", "studies"],
 ]
+# The `parse` section of params.yaml also governs reading, and copies are split as they are read.
+FROM_LATER_STEPS = {"tag_core/parse/settings.py", "tag_core/parse/own_words/quotes.py"}
 
 
 @pytest.mark.parametrize("name", STAGES)
@@ -46,9 +51,8 @@ def test_a_step_imports_only_from_steps_before_it():
     for place, step in enumerate(STEPS):
         later = ("stages/", "tag_case/", *(f"tag_core/{other}/" for other in STEPS[place + 1 :]))
         for file in ROOT.glob(f"tag_core/{step}/**/*.py"):
-            assert not [
-                name for name in direct_imports(str(file.relative_to(ROOT))) if name.startswith(later)
-            ], file
+            imported = direct_imports(str(file.relative_to(ROOT))) - FROM_LATER_STEPS
+            assert not [name for name in imported if name.startswith(later)], file
 
 
 def test_params_yaml_spells_out_the_librarys_defaults():

@@ -13,8 +13,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from tag_case import room
-from tag_core.errors import DiskFull
+from tag_case.runtime import room
+from tag_core.base.errors import DiskFull
 
 RESULTS = ["data/case/**/*", "reports/case/people.csv", "metrics/case.json"]
 
@@ -27,7 +27,7 @@ def frozen_stage(dvc):
     """The stage's process, stopped where it is. If it has ended, DVC may be rewriting dvc.lock."""
     with suppress(psutil.NoSuchProcess):
         for child in psutil.Process(dvc.pid).children():
-            if "tag_case.launch" in child.cmdline():
+            if "tag_case.runtime.launch" in child.cmdline():
                 child.suspend()
                 while (status := child.status()) not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE):
                     time.sleep(0.01)

@@ -15,13 +15,13 @@ import yaml
 
 from stages import embed, report, texts
 from tag_case import cli
-from tag_case.findings import load_findings
-from tag_case.workspace import Dataset
+from tag_case.results.findings import load_findings
+from tag_case.runtime.workspace import Dataset
+from tag_core.base.store import table_writer, write_json, write_table
 from tag_core.graph.build import build_network
 from tag_core.graph.settings import Scope
 from tag_core.parse.edges import edges_of
 from tag_core.parse.schema import MESSAGES
-from tag_core.store import table_writer, write_json, write_table
 
 SCRIPT = '<script>window.hacked=1</script><img src=x onerror="window.hacked=1">'
 CONTROLS = "\x1b[2J\x1b]0;owned\x07\x9b31m\r\x08\u202e"

@@ -7,9 +7,9 @@ import networkx as nx
 import pytest
 
 from stages import report
-from tag_core.errors import TagError
+from tag_core.base.errors import TagError
+from tag_core.base.store import read_table, write_table
 from tag_core.report.exports import MAX_CELL
-from tag_core.store import read_table, write_table
 
 
 def rows(path):

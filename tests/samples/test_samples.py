@@ -11,11 +11,11 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from tag_core.labels import read_labels
-from tag_core.parse.addresses import parse_addresses
-from tag_core.parse.reader import SourceFile
-from tag_core.parse.reports_xml import read_reports
-from tag_core.parse.xml_settings import XmlSettings
+from tag_core.base.addresses import parse_addresses
+from tag_core.rank.labels import read_labels
+from tag_core.read.formats.xml.reports import read_reports
+from tag_core.read.formats.xml.settings import XmlSettings
+from tag_core.read.reader import SourceFile
 from tag_core.samples.sample import write_sample
 from tag_core.samples.settings import SampleSettings
 
@@ -28,7 +28,7 @@ def contents(folder):
 def test_a_seed_gives_the_same_bytes_in_another_process(tmp_path, kind):
     (tmp_path / "params.yaml").write_text(f"samples: {{one: {{kind: {kind}, seed: 3}}}}")
     environment = {**os.environ, "PYTHONHASHSEED": "7", "PYTHONPATH": str(Path(__file__).parents[2])}
-    command = [sys.executable, "-m", "tag_case.launch", str(os.getpid()), "sample", "one"]
+    command = [sys.executable, "-m", "tag_case.runtime.launch", str(os.getpid()), "sample", "one"]
     subprocess.run(command, cwd=tmp_path, env=environment, check=True)
     for seed in (3, 4):
         write_sample(tmp_path / str(seed), SampleSettings(kind=kind, seed=seed))

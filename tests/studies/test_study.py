@@ -4,15 +4,15 @@ import pytest
 import yaml
 
 from stages import embed, llm, study, tables, texts
-from tag_case.evidence import plain_evidence
-from tag_case.params import load_params, validated
-from tag_case.schema import Params
-from tag_case.workspace import PIPELINE, Dataset
+from tag_case.results.evidence import plain_evidence
+from tag_case.runtime.params import load_params, validated
+from tag_case.runtime.workspace import PIPELINE, Dataset
+from tag_case.setup.schema import Params
+from tag_core.base.errors import TagError
+from tag_core.base.store import read_json, read_table, write_table
 from tag_core.centrality.measures import centralities
 from tag_core.centrality.settings import CentralitySettings
 from tag_core.embed.settings import EmbedSettings
-from tag_core.errors import TagError
-from tag_core.store import read_json, read_table, write_table
 from tag_core.studies.subsets import drawn, on_texts
 from tag_core.studies.tables import markdown
 from tag_core.train import fitting

@@ -4,8 +4,8 @@ import pytest
 
 from tag_core.centrality.measures import centralities
 from tag_core.centrality.settings import CentralitySettings
+from tag_core.evidence.evidence import Evidence
 from tag_core.graph.network import LINKS, MAIL, Network
-from tag_core.train.evidence import Evidence
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+"""What a stage needs in order to run inside a case."""

@@ -1,0 +1,1 @@
+"""Telling what a sender wrote from quoted mail, signatures and disclaimers."""

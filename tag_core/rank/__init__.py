@@ -1,0 +1,1 @@
+"""From labels and evidence to a ranking of people."""

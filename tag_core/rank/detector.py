@@ -1,0 +1,99 @@
+"""A ranking of everyone, from the views that a detector names."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tag_core.base.errors import TagError
+from tag_core.evidence.evidence import Evidence
+from tag_core.rank.detectors import VIEWS_OF
+from tag_core.rank.roles import Known
+from tag_core.rank.surprise import surprise
+from tag_core.rank.views.circle import Circle
+from tag_core.rank.views.content import Content
+from tag_core.rank.views.hyperbolic import Tag, TagGuided
+from tag_core.rank.views.position import Position
+from tag_core.rank.views.similar import Similar
+from tag_core.rank.views.standing import InDegree, Standing
+from tag_core.rank.views.view import Opinion, View
+from tag_core.rank.weighing import expectations, view_weights
+from tag_core.train.settings import TrainSettings
+
+VIEWS: dict[str, type[View]] = {
+    "tag": Tag,
+    "standing": Standing,
+    "content": Content,
+    "similar": Similar,
+    "circle": Circle,
+    "position": Position,
+    "tag_guided": TagGuided,
+    "in_degree": InDegree,
+}
+
+
+@dataclass(frozen=True)
+class Ranking:
+    scores: np.ndarray
+    views: dict[str, Opinion]
+    weights: dict[str, float]
+
+
+class Detector:
+    """It prepares each view once, so ranking again with other guides is quick."""
+
+    def __init__(
+        self, evidence: Evidence, name: str, settings: TrainSettings, views: tuple[str, ...] | None = None
+    ) -> None:
+        self.evidence, self.name, self.settings = evidence, name, settings
+        self._names = [
+            view
+            for view in views or VIEWS_OF[name]
+            if view in evidence.ready_scores or evidence.has_text or not VIEWS[view].needs_text
+        ]
+        if not self._names:
+            raise TagError(f"the detector {name} needs text, and these messages have none")
+        self._prepared: dict[str, View] = {}
+
+    @property
+    def guided(self) -> bool:
+        return any(map(_is_guided, self._names))
+
+    def rank(self, guides: Known) -> Ranking:
+        names = [name for name in self._names if len(guides.everyone) or not _is_guided(name)]
+        if not names:
+            raise TagError(f"the detector {self.name} needs a known subject who is in the graph, to guide it")
+        views = {name: self._opinion(name, guides) for name in names}
+        if len(views) == 1:
+            return Ranking(views[names[0]].scores.astype(np.float64), views, {names[0]: 1.0})
+        surprises = np.column_stack([surprise(view.scores) for view in views.values()])
+        expected = expectations(self.evidence, len(guides.subjects) > 0)
+        weights = view_weights(surprises, np.array([expected[name] for name in names]), guides.subjects)
+        return Ranking((surprises * weights).sum(1), views, dict(zip(names, weights.tolist(), strict=True)))
+
+    def narrowed(self, views: tuple[str, ...]) -> "Detector":
+        """A detector of other views, which shares the work that this one has done."""
+        other = Detector(self.evidence, self.name, self.settings, views)
+        other._prepared = self._prepared
+        return other
+
+    def retrained(self, normal: np.ndarray, settings: TrainSettings) -> "Detector":
+        """The same detector with its autoencoder trained on these people alone, as the paper does."""
+        if "tag" not in self._names:
+            return self
+        from tag_core.train.fitting import fit
+
+        scores = fit(self.evidence, settings.autoencoder, settings.seed, normal).scores
+        other = self.narrowed(tuple(self._names))
+        other.evidence = replace(self.evidence, ready_scores=self.evidence.ready_scores | {"tag": scores})
+        return other
+
+    def _opinion(self, name: str, guides: Known) -> Opinion:
+        if name in self.evidence.ready_scores:
+            return Opinion(self.evidence.ready_scores[name])
+        if name not in self._prepared:
+            self._prepared[name] = VIEWS[name](self.evidence, self.settings)
+        return self._prepared[name](guides)
+
+
+def _is_guided(name: str) -> bool:
+    return name in VIEWS and VIEWS[name].guided

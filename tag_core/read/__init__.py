@@ -1,0 +1,1 @@
+"""From a source to the copies of messages that it holds."""

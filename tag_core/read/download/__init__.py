@@ -1,0 +1,1 @@
+"""Fetching a source from a URL."""

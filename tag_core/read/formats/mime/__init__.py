@@ -1,0 +1,1 @@
+"""Internet mail: .eml files, maildirs and mboxes."""

@@ -1,0 +1,1 @@
+"""Reports about people, in XML."""

@@ -1,0 +1,25 @@
+"""The files that reading writes, and what they keep of each copy of a message."""
+
+import pyarrow as pa
+
+COPIES_FILE = "copies.parquet"
+SKIPPED_FILE = "skipped.parquet"
+RECORD_FILE = "source.json"
+FINGERPRINT_BYTES = 16
+
+CONTENT = pa.schema(
+    [
+        ("sender", pa.string()),  # null for a report, which nobody in it wrote
+        ("date", pa.timestamp("ms", "UTC")),  # null when missing or impossible
+        ("subject", pa.string()),
+        ("text", pa.string()),  # the sender's own words
+        ("quoted", pa.string()),  # the rest of the body: earlier mail, signature, disclaimer
+        ("to", pa.list_(pa.string())),  # for a report, the people named in it
+        ("cc", pa.list_(pa.string())),
+        ("bcc", pa.list_(pa.string())),
+        ("from_header", pa.string()),  # decoded, with display names: X-From where there is one, else From
+        ("to_header", pa.string()),
+        ("cc_header", pa.string()),
+        ("bulk", pa.bool_()),  # its headers say that a program sent it
+    ]
+)

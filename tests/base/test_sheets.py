@@ -1,0 +1,76 @@
+import csv
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tag_core.base.errors import TagError
+from tag_core.base.sheets import append_row, read_sheet, write_sheet
+
+COLUMNS = ["person", "label"]
+
+
+def read(tmp_path, content, **options):
+    path = tmp_path / "sheet.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_sheet(path, COLUMNS, **options)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "person,label\nann,1\nbob,0\n",
+        "\ufeffPerson;LABEL \r\nann;1\r\nbob;0",
+        "person\tlabel\rann\t1\rbob\t0\r",
+        "sep=;\nperson;label;\nann;1;\n;;\n  \nbob;0;\n;;\n",
+        'Our list, March\n\nlabel, note, person\n1, "a, b", ann\n0, "x\ny", bob\n',
+        "```csv\nperson,label,note\nann,1\n# checked\nperson,label,note\nbob,0\n```\n",
+    ],
+)
+def test_saved_forms_read_alike(tmp_path, content):
+    assert [(row["person"], row["label"]) for row in read(tmp_path, content)] == [("ann", "1"), ("bob", "0")]
+
+
+def test_a_row_knows_its_first_line(tmp_path):
+    rows = read(tmp_path, 'Title\nperson,label,note\n\nann,1,"a\nb"\nbob,0,\n')
+    assert [row.line for row in rows] == [4, 6]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("ann,1\n", "needs a header row `person,label`"),
+        ("person,label,Label\nann,1,0\n", "two columns named label"),
+        ("label,person\n1,Lee, Ann\n", "line 2 has more cells"),
+        ('person,label,note\nann,1,"open\nbob,0,\n', "line 2 has a stray double quote"),
+        ("person,label\nann,1\nTotal,1\n", "line 3 is a row of totals"),
+        ("person,label\nzoë,1\n".encode("cp1252"), "not UTF-8"),
+        ("person,label\n".encode("utf-16"), "not UTF-8"),
+        ("ann,1\nperson,label\nbob,0\n", "line 1 is above the header"),
+    ],
+)
+def test_faults_are_named(tmp_path, content, cause):
+    with pytest.raises(TagError, match=cause):
+        read(tmp_path, content, is_data=lambda row: row["label"] == "1")
+
+
+def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
+    cells = ["=1+1", "+44", "-x", "@a", "\t=1", -1.5, np.int64(-2), np.float64(-0.5), float("nan"), None]
+    write_sheet(tmp_path / "out.csv", list("abcdefghij"), [cells])
+    written = list(csv.reader((tmp_path / "out.csv").read_text().splitlines()))[1]
+    assert written == ["'=1+1", "'+44", "'-x", "'@a", "'\t=1", "-1.5", "-2", "-0.5", "", ""]
+
+
+@given(st.text("'=+-@\",;\r\n aé", max_size=8))
+def test_written_text_reads_back(tmp_path_factory, text):
+    path = tmp_path_factory.mktemp("sheet") / "out.csv"
+    write_sheet(path, COLUMNS, [["ann", text + "x"]])
+    assert [row["label"] for row in read_sheet(path, COLUMNS)] == [(text + "x").strip()]
+
+
+def test_appending_follows_the_saved_layout(tmp_path):
+    path = tmp_path / "sheet.csv"
+    path.write_text("Label;Note;Person\n1;x;ann")
+    append_row(path, {"person": "+44;1", "label": 0})
+    assert path.read_text() == 'Label;Note;Person\n1;x;ann\n0;;"\'+44;1"\n'

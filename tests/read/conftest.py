@@ -1,0 +1,1 @@
+from tests.parse.conftest import mail, parsed, saved  # noqa: F401

@@ -1,0 +1,1 @@
+from tests.report.conftest import case, made, tag  # noqa: F401
