@@ -4,13 +4,14 @@ from tag_case.runtime.params import param
 from tag_case.runtime.workspace import Dataset
 from tag_core.base.errors import TagError
 from tag_core.parse.merge import merge_sources
-from tag_core.parse.settings import Source
 
 
 def main(name: str) -> None:
     dataset = Dataset(name)
-    listed = param(dict[str, Source], "sources")
-    sources = {key: dataset.data("sources") / key for key, source in listed.items() if source.dataset == name}
+    listed = param(dict[str, dict[str, str]], "sources")
+    sources = {
+        key: dataset.data("sources") / key for key, source in listed.items() if source["dataset"] == name
+    }
     if not sources:
         raise TagError(f"dataset {name} has no source: add one under `sources` in params.yaml")
     intake = merge_sources(sources, dataset.data(""))
