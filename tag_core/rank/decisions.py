@@ -6,7 +6,8 @@ from pathlib import Path
 
 from tag_core.base.dates import ORDERS, BadDate, DateOrder, parse_date
 from tag_core.base.errors import TagError
-from tag_core.base.sheets import Row, append_row, write_sheet
+from tag_core.base.logs import append_rows
+from tag_core.base.sheets import Row, write_sheet
 from tag_core.rank.labels import Label, by_address, labelled_rows
 
 COLUMNS = ("person", "label", "date", "reason")
@@ -27,7 +28,8 @@ def append_decision(
         read_decisions(path)  # a damaged file is reported before anything is added to it
     moment = (date or datetime.now(UTC)).astimezone(UTC)
     stamp = f"{moment:%Y-%m-%dT%H:%M:%SZ}"  # spreadsheets leave this spelling alone
-    append_row(path, dict(zip(COLUMNS, (person.strip(), int(subject), stamp, reason), strict=True)))
+    row = dict(zip(COLUMNS, (person.strip(), int(subject), stamp, reason), strict=True))
+    append_rows(path, [row], COLUMNS[:2])
 
 
 def read_decisions(path: Path) -> list[Label]:
