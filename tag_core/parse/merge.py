@@ -96,6 +96,9 @@ def _messages(copies: pa.Table) -> pa.Table:
     firsts = copies.take(offsets[:-1])
     columns = {name: firsts[name] for name in firsts.column_names}
     columns["sources"] = pa.ListArray.from_arrays(offsets, copies["path"].combine_chunks())
+    columns["source_hashes"] = pa.ListArray.from_arrays(offsets, pa.repeat("", len(copies)))
+    columns["thread"] = firsts["message"]
+    columns["former_ids"] = pa.array([[]] * len(firsts), pa.list_(pa.string()))
     blind = copies["bcc"].combine_chunks()
     if len(blind.flatten()):  # any one copy may be the only one that has them
         bounds = pc.subtract(blind.offsets, blind.offsets[0]).take(offsets)

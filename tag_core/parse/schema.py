@@ -9,6 +9,9 @@ MESSAGES = pa.schema(
         ("message", pa.string()),  # content hash
         *CONTENT,
         ("sources", pa.list_(pa.string())),  # the relative path of each copy
+        ("source_hashes", pa.list_(pa.string())),  # the SHA-256 of each copy; empty for a row of a table
+        ("thread", pa.string()),  # the id of the conversation's first message
+        ("former_ids", pa.list_(pa.string())),  # other ids that lead to this message
     ]
 )
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from tag_core.parse.own_words.quotes import split_body
 from tag_core.read.formats.mime.mail import parse_mail
 from tag_core.read.reader import Copy, Events, Item, RawMail, Skipped
-from tag_core.read.schema import CONTENT, FINGERPRINT_BYTES
+from tag_core.read.schema import ATTACHMENT, CONTENT, FINGERPRINT_BYTES
 
 COPIES = pa.schema(
     [
@@ -20,7 +20,7 @@ COPIES = pa.schema(
 )
 
 _LAYOUT = b" \t\r\n\v\f>"  # what exports change when they wrap and escape lines
-_DEFAULTS = {pa.string(): "", pa.list_(pa.string()): [], pa.bool_(): False}
+_DEFAULTS = {pa.string(): "", pa.list_(pa.string()): [], pa.list_(ATTACHMENT): [], pa.bool_(): False}
 
 
 def to_copies(items: list[Item]) -> tuple[pa.Table, list[Skipped]]:
@@ -66,7 +66,7 @@ def _row(message: Copy) -> tuple[object, ...]:
     return (
         message.path, fingerprint[:FINGERPRINT_BYTES], False, message.sender, message.date, message.subject,
         text, quoted, list(to), list(cc), list(bcc),
-        message.from_header, message.to_header, message.cc_header, message.bulk,
+        message.from_header, message.to_header, message.cc_header, message.bulk, None, "", False, [],
     )  # fmt: skip
 
 

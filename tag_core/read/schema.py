@@ -3,9 +3,19 @@
 import pyarrow as pa
 
 COPIES_FILE = "copies.parquet"
+FILES_FILE = "files.parquet"
 SKIPPED_FILE = "skipped.parquet"
 RECORD_FILE = "source.json"
 FINGERPRINT_BYTES = 16
+
+ATTACHMENT = pa.struct(
+    [("name", pa.string()), ("type", pa.string()), ("size", pa.int64()), ("sha256", pa.string())]
+)
+
+# Each distinct attachment of a source, under the first name and type that it came with.
+FILES = pa.schema(
+    [("sha256", pa.string()), ("name", pa.string()), ("type", pa.string()), ("content", pa.large_binary())]
+)
 
 CONTENT = pa.schema(
     [
@@ -21,5 +31,9 @@ CONTENT = pa.schema(
         ("to_header", pa.string()),
         ("cc_header", pa.string()),
         ("bulk", pa.bool_()),  # its headers say that a program sent it
+        ("utc_offset", pa.int16()),  # minutes that the sender's clock is ahead of UTC; null when not given
+        ("headers", pa.string()),  # as they were written
+        ("draft", pa.bool_()),  # never sent, so it links nobody
+        ("attachments", pa.list_(ATTACHMENT)),
     ]
 )
