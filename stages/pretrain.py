@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from safetensors.numpy import save_file
 
-from tag_case.results.evidence import plain_evidence
+from tag_case.results.inputs import plain_evidence
 from tag_case.runtime.params import param
 from tag_case.runtime.workspace import Dataset
 from tag_core.base.store import FORMAT_NOTE, replacing, write_table

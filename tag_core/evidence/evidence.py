@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from tag_core.evidence.ties import Ties
 from tag_core.graph.network import Network, tally
 
 
@@ -40,6 +41,10 @@ class Evidence:
     def privacy(self) -> np.ndarray:
         """Each mail's weight: 1 for a mail to one person, and next to nothing for a broadcast."""
         return 1 / np.maximum(self.network.mail["audience"].to_numpy(), 1).astype(np.float32)
+
+    @cached_property
+    def ties(self) -> Ties:
+        return Ties(self.network)
 
     @cached_property
     def mutual_share(self) -> float:

@@ -9,26 +9,9 @@ from tag_core.evidence.evidence import Evidence
 from tag_core.rank.detectors import VIEWS_OF
 from tag_core.rank.roles import Known
 from tag_core.rank.surprise import surprise
-from tag_core.rank.views.circle import Circle
-from tag_core.rank.views.content import Content
-from tag_core.rank.views.hyperbolic import Tag, TagGuided
-from tag_core.rank.views.position import Position
-from tag_core.rank.views.similar import Similar
-from tag_core.rank.views.standing import InDegree, Standing
-from tag_core.rank.views.view import Opinion, View
+from tag_core.rank.views.view import Opinion, View, view_class
 from tag_core.rank.weighing import expectations, view_weights
 from tag_core.train.settings import TrainSettings
-
-VIEWS: dict[str, type[View]] = {
-    "tag": Tag,
-    "standing": Standing,
-    "content": Content,
-    "similar": Similar,
-    "circle": Circle,
-    "position": Position,
-    "tag_guided": TagGuided,
-    "in_degree": InDegree,
-}
 
 
 @dataclass(frozen=True)
@@ -48,7 +31,7 @@ class Detector:
         self._names = [
             view
             for view in views or VIEWS_OF[name]
-            if view in evidence.ready_scores or evidence.has_text or not VIEWS[view].needs_text
+            if view in evidence.ready_scores or evidence.has_text or not view_class(view).needs_text
         ]
         if not self._names:
             raise TagError(f"the detector {name} needs text, and these messages have none")
@@ -91,9 +74,9 @@ class Detector:
         if name in self.evidence.ready_scores:
             return Opinion(self.evidence.ready_scores[name])
         if name not in self._prepared:
-            self._prepared[name] = VIEWS[name](self.evidence, self.settings)
+            self._prepared[name] = view_class(name)(self.evidence, self.settings)
         return self._prepared[name](guides)
 
 
 def _is_guided(name: str) -> bool:
-    return name in VIEWS and VIEWS[name].guided
+    return view_class(name).guided

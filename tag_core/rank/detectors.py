@@ -1,29 +1,51 @@
-"""The values of the `detector` parameter, and the views that each one combines."""
+"""The list of views, and the values of the `detector` parameter that combine them.
 
-from typing import Literal, get_args
+To add a view, write `views/<name>.py` and add its line to VIEWS. The stages that embed and train import
+only this file of the ranking, so that editing a view repeats neither.
+"""
 
-DetectorName = Literal[
-    "default",
-    "unguided",
-    "tag",
-    "standing",
-    "content",
-    "similar",
-    "circle",
-    "position",
-    "tag_guided",
-    "brokers",
-    "in_degree",
-    "llm",
-]
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+
+@dataclass(frozen=True)
+class Use:
+    part_of: tuple[str, ...] = ()  # the detectors that combine this view with others
+    reads_text: bool = False  # whether the mail must be embedded for it
+
+
+VIEWS = {
+    "tag": Use(("default", "unguided"), reads_text=True),
+    "standing": Use(("default", "unguided")),
+    "content": Use(("default", "unguided"), reads_text=True),
+    "similar": Use(("default",), reads_text=True),
+    "circle": Use(("default",)),
+    "position": Use(("default",)),
+    "tag_guided": Use(reads_text=True),
+    "brokers": Use(),
+    "in_degree": Use(),
+    "llm": Use(),
+}
 
 VIEWS_OF: dict[str, tuple[str, ...]] = {
-    **{name: (name,) for name in get_args(DetectorName)},
-    "default": ("tag", "standing", "content", "similar", "circle", "position"),
-    "unguided": ("tag", "standing", "content"),
+    **{
+        name: tuple(view for view in VIEWS if name in VIEWS[view].part_of) for name in ("default", "unguided")
+    },
+    **{view: (view,) for view in VIEWS},
 }
+
+
+def _listed(name: str) -> str:
+    if name not in VIEWS_OF:
+        raise ValueError(f"it must be one of {', '.join(VIEWS_OF)}")
+    return name
+
+
+DetectorName = Annotated[str, AfterValidator(_listed)]
 
 
 def reads_text(detector: DetectorName) -> bool:
     """Whether the detector needs the mail embedded."""
-    return bool({"tag", "tag_guided", "content", "similar"}.intersection(VIEWS_OF[detector]))
+    return any(VIEWS[view].reads_text for view in VIEWS_OF[detector])

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from stages import embed, llm, study, tables, texts
-from tag_case.results.evidence import plain_evidence
+from tag_case.results.inputs import plain_evidence
 from tag_case.runtime.params import load_params, validated
 from tag_case.runtime.workspace import PIPELINE, Dataset
 from tag_case.setup.schema import Params

@@ -3,8 +3,7 @@
 import numpy as np
 
 from tag_core.evidence.evidence import Evidence
-from tag_core.rank.roles import Known
-from tag_core.rank.views.view import Opinion
+from tag_core.rank.views.view import Opinion, View
 from tag_core.train.settings import TrainSettings
 
 RIDGE = 0.01  # of the mean variance
@@ -12,14 +11,16 @@ ORDINARY_MAIL = 0.5  # everyone's mean includes this much mail that is not unusu
 OUTSIDER_WEIGHT = 0.01
 
 
-class Content:
+class Content(View):
     """How far what a person writes lies, on average, from the mail of those who both send and receive.
 
     Each text is judged alone, by its Mahalanobis distance. The distance of a person's mean text would
     grow as their mail gets scarce; the mean of the distances does not.
     """
 
-    guided, needs_text = False, True
+    reason = "has mail that is unusual in content, for the amount of it"
+    mail_reason = "unusual in content"
+    needs_text = True
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
         network = evidence.network
@@ -33,7 +34,4 @@ class Content:
         mail = (mail - np.nanmean(mail)) / max(np.nanstd(mail), 1e-9)
         weights = network.wrote if network.wrote.nnz else network.party  # nobody writes a report
         scores = weights @ np.nan_to_num(mail) / (weights @ np.isfinite(mail) + ORDINARY_MAIL)
-        self._opinion = Opinion(scores, lambda: mail)
-
-    def __call__(self, guides: Known) -> Opinion:
-        return self._opinion
+        self.opinion = Opinion(scores, lambda: mail)

@@ -4,20 +4,21 @@ import numpy as np
 
 from tag_core.evidence.evidence import Evidence, standardised
 from tag_core.rank.roles import Known
-from tag_core.rank.views.view import Opinion, guide_weights, without_own_vote
+from tag_core.rank.views.view import Opinion, View, guide_weights, without_own_vote
 from tag_core.train.settings import TrainSettings
 
 REFERENCE_PEOPLE = 256
 DENSITY_FLOOR = 0.05
 
 
-class Position:
+class Position(View):
     """How much denser the guides lie around a person than everyone does, by counts of mail and contacts.
 
     Subjects may be executives, or strangers whom nobody answers: the guides decide which.
     """
 
-    guided, needs_text = True, False
+    reason = "has a place in the network like that of the known subjects"
+    guided = True
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
         network = evidence.network

@@ -4,14 +4,17 @@ import numpy as np
 
 from tag_core.evidence.evidence import Evidence
 from tag_core.rank.roles import Known
-from tag_core.rank.views.view import Opinion, guide_weights, without_own_vote
+from tag_core.rank.views.view import Opinion, View, guide_weights, without_own_vote
 from tag_core.train.settings import TrainSettings
 
 
-class Similar:
+class Similar(View):
     """The mean cosine between a person's text profile and those of the guides."""
 
-    guided, needs_text = True, True
+    reason = "writes and receives mail like that of the known subjects"
+    mail_reason = "like the known subjects' mail"
+    guided = True
+    needs_text = True
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
         self._evidence = evidence

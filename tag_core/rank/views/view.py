@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from importlib import import_module
 
 import numpy as np
 
+from tag_core.base.errors import TagError
 from tag_core.evidence.evidence import Evidence
 from tag_core.rank.roles import Known
 from tag_core.train.settings import TrainSettings
@@ -19,14 +20,27 @@ class Opinion:
     mail: Callable[[], np.ndarray] | None = None  # how much each mail drove the scores of its parties
 
 
-class View(Protocol):
-    guided: bool  # whether it needs guides
-    needs_text: bool
+class View:
+    """One way to score everyone. `__init__` does all the work that no guide changes."""
+
+    reason: str  # plain words that follow the name of a person who scores high
+    mail_reason = ""  # why a mail that drove the score is shown
+    guided = False  # whether it needs guides
+    needs_text = False
+    follows_ties = False  # whether a go-between can explain the score
+
+    opinion: Opinion  # a view that needs no guide sets this, and leaves `__call__` as it is
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
-        """Do all the work that no guide changes."""
+        raise TagError("this detector's scores come from a stage of their own: run `dvc repro` in a case")
 
-    def __call__(self, guides: Known) -> Opinion: ...
+    def __call__(self, guides: Known) -> Opinion:
+        return self.opinion
+
+
+def view_class(name: str) -> type[View]:
+    """The view `in_degree` is the class InDegree in views/in_degree.py."""
+    return getattr(import_module(f"{__package__}.{name}"), name.title().replace("_", ""))
 
 
 def guide_weights(guides: Known, people: int) -> np.ndarray:

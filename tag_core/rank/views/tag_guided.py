@@ -2,28 +2,15 @@
 
 from tag_core.evidence.evidence import Evidence
 from tag_core.rank.roles import Known
-from tag_core.rank.views.view import Opinion
+from tag_core.rank.views.view import Opinion, View
 from tag_core.train.settings import TrainSettings
 
 
-class Tag:
-    """Reconstruction error and distance to the nearest prototype."""
-
-    guided, needs_text = False, False
-
-    def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
-        from tag_core.train.fitting import fit
-
-        self._opinion = Opinion(fit(evidence, settings.autoencoder, settings.seed).scores)
-
-    def __call__(self, guides: Known) -> Opinion:
-        return self._opinion
-
-
-class TagGuided:
+class TagGuided(View):
     """Nearness to the guides on the ball, after training that draws them together and others away."""
 
-    guided, needs_text = True, False
+    reason = "lies near the known subjects in TAG's hyperbolic embedding"
+    guided = True
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
         self._evidence, self._settings = evidence, settings
