@@ -78,7 +78,8 @@ brokers:
 embed:
   model: sentence-transformers/all-MiniLM-L6-v2 # a Hugging Face name, a folder, or hashed
   max_tokens: 192
-  prompt: null
+  prompt: null # put before every mail, such as "passage: " for E5; null uses the model's own
+  query_prompt: null # put before a search by meaning; null uses the model's own
   precision: auto # the fastest at a cosine of 0.999; or fp32, or bf16
 
 llm: # only `detector: llm` and a study with llm_others use it; they send mail to the endpoint

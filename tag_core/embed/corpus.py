@@ -1,5 +1,6 @@
 """Embedding a table of texts, in bounded memory and with no text embedded twice."""
 
+import sys
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
@@ -45,10 +46,11 @@ def embed_corpus(
             in_hand.append((keys, rows := memory.recall(keys)))
             yield batch["text"].filter(~np.isin(keys, stored_keys(rows))).to_pylist()
 
+    pause = 0.2 if sys.stderr.isatty() else 30  # a log keeps every line
     try:
         with (
             vector_writer(output, {"fingerprint": encoder, "precision": precision}) as write,
-            tqdm(total=total, desc="Embedding", unit=" texts", smoothing=0.1) as progress,
+            tqdm(total=total, desc="Embedding", unit=" texts", smoothing=0.1, mininterval=pause) as progress,
         ):
             for fresh in map_shards(partial(embed_shard, settings, encoder), new_texts(), workers):
                 memory.keep(fresh)

@@ -17,8 +17,8 @@ class Encoder(Protocol):
         """Encode mail, or with `query` what a user searches for."""
 
 
-def load_encoder(settings: EmbedSettings) -> Encoder:
-    """The fastest implementation that can run this model here."""
+def load_encoder(settings: EmbedSettings, only_queries: bool = False) -> Encoder:
+    """The fastest implementation that can run this model here. For `only_queries` it loads sooner."""
     if settings.model == HASHED:
         from tag_core.embed.hashed import HashedEncoder
 
@@ -27,12 +27,17 @@ def load_encoder(settings: EmbedSettings) -> Encoder:
     import torch
 
     from tag_core.embed.cpu.packed_bert import PackedBert, is_plain_bert
+    from tag_core.embed.cpu.probe import floats_work, integers_work
     from tag_core.embed.stock import StockEncoder
 
     folder = locate(settings.model)
     try:
-        if is_plain_bert(folder) and not torch.cuda.is_available():
+        exact = only_queries or settings.precision != "auto"  # queries are never rounded
+        suits = is_plain_bert(folder) and not torch.cuda.is_available()
+        if suits and floats_work() and (exact or integers_work()):
             return PackedBert(folder, settings)
         return StockEncoder(folder, settings)
+    except TagError:
+        raise
     except Exception as error:  # each library has errors of its own for a damaged model
         raise TagError(f"cannot load the model {settings.model}: {error}") from None

@@ -7,6 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from tag_core.base.errors import TagError
+from tag_core.embed.model_config import beyond_the_files
 from tag_core.embed.settings import HASHED, EmbedSettings
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -43,9 +44,9 @@ def fingerprint(settings: EmbedSettings) -> str:
     """Equal for two encoders only if their vectors differ by no more than rounding."""
     if settings.model == HASHED:
         return f"{HASHED}-{_REVISION}"
-    choices = [_REVISION, settings.max_tokens, settings.prompt]
-    digest = hashlib.sha256(json.dumps(choices).encode())
     folder = locate(settings.model)
+    choices = [_REVISION, settings.max_tokens, settings.prompt, *beyond_the_files(folder, settings)]
+    digest = hashlib.sha256(json.dumps(choices).encode())
     for name in model_files(folder):
         with (folder / name).open("rb") as file:
             digest.update(name.encode() + hashlib.file_digest(file, "sha256").digest())

@@ -5,11 +5,16 @@ import torch
 from tag_core.embed.settings import EmbedSettings
 
 
+def cpu_has(*features: str) -> bool:
+    """Whether the CPU has any of these. Older versions of torch cannot tell, which counts as no."""
+    found = getattr(torch.cpu, "get_capabilities", dict)()
+    return any(found.get(feature) for feature in features)
+
+
 def has_bf16() -> bool:
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    cpu = torch.cpu.get_capabilities()
-    return bool(cpu.get("avx512_bf16") or cpu.get("amx_bf16"))
+    return cpu_has("avx512_bf16", "amx_bf16")
 
 
 def float_type(settings: EmbedSettings) -> torch.dtype:

@@ -15,5 +15,6 @@ class EmbedSettings(Settings):
     # A Hugging Face name, a local folder, or "hashed" for the encoder that needs no model.
     model: str = Field(default="sentence-transformers/all-MiniLM-L6-v2", min_length=1)
     max_tokens: int = Field(default=192, ge=8)  # the model's own limit applies where it is lower
-    prompt: str | None = None  # put before every text; null uses the model's own, if it has one
+    prompt: str | None = None  # put before every mail; null uses the model's own, if it has one
+    query_prompt: str | None = None  # put before a search by meaning; likewise
     precision: Precision = "auto"  # auto is the fastest at a cosine of 0.999

@@ -124,11 +124,10 @@ def _groups(path: Path, columns: list[str]) -> Iterator[pa.Table]:
 
 
 def _seconds(embeddings: Path, seconds: Path | None) -> np.ndarray:
-    """Each row's time, from its own file or else from a column of the embeddings, if they have one."""
+    """Each row's time, or NaN if the file of times is missing or belongs to other embeddings."""
     with open_table(embeddings) as file:
         count = file.metadata.num_rows
-    for path in filter(None, (seconds, embeddings)):
-        with suppress(TagError):
-            if is_whole(table := read_table(path, _SECONDS.names), _SECONDS.names) and len(table) == count:
-                return table["seconds"].to_numpy()
+    with suppress(TagError):
+        if seconds and is_whole(table := read_table(seconds), _SECONDS.names) and len(table) == count:
+            return table["seconds"].to_numpy()
     return np.full(count, np.nan, np.float32)

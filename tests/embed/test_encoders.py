@@ -5,8 +5,10 @@ from sentence_transformers import SentenceTransformer
 from transformers import AutoModel, AutoTokenizer, LlamaConfig, LlamaForCausalLM
 
 from tag_core.base.errors import TagError
+from tag_core.embed.cpu.bert import has_onednn
 from tag_core.embed.cpu.packed_bert import PackedBert
 from tag_core.embed.encoder import load_encoder
+from tag_core.embed.model_config import beyond_the_files
 from tag_core.embed.model_files import fingerprint
 from tag_core.embed.settings import EmbedSettings
 from tag_core.embed.stock import StockEncoder
@@ -34,15 +36,64 @@ def test_a_local_folder_keeps_its_own_pooling_and_limit(tmp_path, tiny_bert, poo
     np.testing.assert_allclose(encoder.encode(TEXTS).vectors, expected, atol=1e-4)
 
 
-def test_a_models_own_prompts_are_used(tmp_path, tiny_bert):
-    model = SentenceTransformer(
-        str(tiny_bert(tmp_path)), prompts={"document": "passage: ", "query": "query: "}
-    )
-    model.save(str(tmp_path), create_model_card=False)
-    encoder = load_encoder(EmbedSettings(model=str(tmp_path), precision="fp32"))
-    for query, prompt in ((False, "passage: "), (True, "query: ")):
-        expected = model.encode([prompt + "lunch"], normalize_embeddings=True)
+def saved_with(folder, **options):
+    SentenceTransformer(str(folder), **options).save(str(folder), create_model_card=False)
+    return SentenceTransformer(str(folder))
+
+
+@pytest.mark.parametrize("pooling", ["mean", "cls"])
+@pytest.mark.parametrize(
+    ("declared", "settings", "before_mail", "before_query"),
+    [
+        ({"prompts": {"document": "passage: ", "query": "query: "}}, {}, "passage: ", "query: "),
+        ({"prompts": {"passage": "mail: ", "query": "ask: "}}, {}, "mail: ", "ask: "),
+        ({"prompts": {"any": "text: "}, "default_prompt_name": "any"}, {}, "text: ", "text: "),
+        ({}, {"prompt": "passage: "}, "passage: ", "query: "),
+        ({}, {"prompt": "mail: "}, "mail: ", ""),
+        ({"prompts": {"document": "d: ", "query": "q: "}}, {"prompt": "", "query_prompt": "x "}, "", "x "),
+    ],
+)
+def test_mail_and_queries_each_get_their_prompt(
+    tmp_path, tiny_bert, pooling, declared, settings, before_mail, before_query
+):
+    model = saved_with(tiny_bert(tmp_path, pooling=pooling), **declared)
+    encoder = load_encoder(EmbedSettings(model=str(tmp_path), precision="fp32", **settings))
+    for query, prompt in ((False, before_mail), (True, before_query)):
+        expected = model.encode([prompt + "lunch"], prompt="", normalize_embeddings=True)
         np.testing.assert_allclose(encoder.encode(["lunch"], query).vectors, expected, atol=1e-4)
+
+
+def test_a_model_that_shortens_its_vectors_runs_through_the_library(tmp_path, tiny_bert):
+    expected = saved_with(tiny_bert(tmp_path), truncate_dim=8).encode(TEXTS, normalize_embeddings=True)
+    vectors = load_encoder(EmbedSettings(model=str(tmp_path), precision="fp32")).encode(TEXTS).vectors
+    assert vectors.shape == (len(TEXTS), 8)
+    np.testing.assert_allclose(vectors, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("declared", "kept"),
+    [
+        ({"prompts": {"document": "d: "}}, True),
+        ({"prompts": {"passage": "p: "}}, False),
+        ({"truncate_dim": 8}, False),
+    ],
+)
+def test_vectors_that_format_1_made_wrongly_are_not_reused(tmp_path, tiny_bert, declared, kept):
+    saved_with(tiny_bert(tmp_path), **declared)
+    assert (beyond_the_files(tmp_path, EmbedSettings()) == []) == kept
+
+
+@pytest.mark.skipif(not has_onednn() or torch.cuda.is_available(), reason="no private call is made here")
+@pytest.mark.parametrize("fault", ["missing", "wrong"])
+@pytest.mark.parametrize("call", ["mkldnn._linear_pointwise", "onednn.qlinear_pointwise"])
+def test_a_private_call_that_fails_leaves_the_stock_encoder(tmp_path, tiny_bert, monkeypatch, call, fault):
+    settings = EmbedSettings(model=str(tiny_bert(tmp_path)))
+    assert isinstance(load_encoder(settings), PackedBert)
+    library, name = call.split(".")
+    real = getattr(getattr(torch.ops, library), name)
+    changed = None if fault == "missing" else lambda *arguments: -real(*arguments)
+    monkeypatch.setattr(getattr(torch.ops, library), name, changed)
+    assert isinstance(load_encoder(settings), StockEncoder)
 
 
 def test_a_decoder_is_mean_pooled(tmp_path, tiny_bert):

@@ -10,6 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from tag_core.embed.precision import cpu_has
+
 BATCH_TOKENS = 1024  # small enough for a core's cache
 INNER, FIRST, LAST = TOKEN_KINDS = range(3)  # where in its text a token stands
 
@@ -67,7 +69,7 @@ class Dense:
 
 
 def has_onednn() -> bool:
-    return bool(torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx2"))
+    return torch.backends.mkldnn.is_available() and cpu_has("avx2")
 
 
 class Bert:

@@ -3,14 +3,12 @@
 Texts are sorted by length and packed into small batches, and each core works on a batch of its own.
 """
 
-import json
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -18,6 +16,7 @@ from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
 from tag_core.embed.cpu.bert import BATCH_TOKENS, Bert, Kernels, has_onednn
+from tag_core.embed.model_config import config, prompts, special_options
 from tag_core.embed.precision import float_type
 from tag_core.embed.settings import EmbedSettings
 from tag_core.embed.vectors import Encoded
@@ -25,14 +24,10 @@ from tag_core.embed.vectors import Encoded
 VARIED_TOKENS = 12  # in a text with fewer different tokens, int8's errors do not average out
 
 
-def _config(folder: Path, name: str) -> Any:
-    return json.loads((folder / name).read_bytes()) if (folder / name).is_file() else {}
-
-
 def is_plain_bert(folder: Path) -> bool:
     """Whether `PackedBert` computes the same as sentence-transformers for this model."""
-    model, pooling = _config(folder, "config.json"), _config(folder, "1_Pooling/config.json")
-    modules = [module["type"].rpartition(".")[2] for module in _config(folder, "modules.json")]
+    model, pooling = config(folder, "config.json"), config(folder, "1_Pooling/config.json")
+    modules = [module["type"].rpartition(".")[2] for module in config(folder, "modules.json")]
     modes = [
         value if key == "pooling_mode" else key
         for key, value in pooling.items()
@@ -45,8 +40,7 @@ def is_plain_bert(folder: Path) -> bool:
         and (model.get("architectures"), model.get("hidden_act")) == (["BertModel"], "gelu")
         and model.get("position_embedding_type", "absolute") == "absolute"
         and not model.get("is_decoder")
-        and not _config(folder, "sentence_bert_config.json").get("do_lower_case")
-        and not any((_config(folder, "config_sentence_transformers.json").get("prompts") or {}).values())
+        and not special_options(folder)
         and all((folder / name).is_file() for name in ("tokenizer.json", "model.safetensors"))
     )
 
@@ -62,15 +56,15 @@ class PackedBert:
             if tensor.is_floating_point()
         }
         self.parameters = sum(tensor.numel() for tensor in weights.values())
-        self.bert = Bert(weights, _config(folder, "config.json"))
+        self.bert = Bert(weights, config(folder, "config.json"))
         self._floats = Kernels([dense.prepared() for dense in self.bert.dense])
-        own_limit = _config(folder, "sentence_bert_config.json").get("max_seq_length") or _config(
+        own_limit = config(folder, "sentence_bert_config.json").get("max_seq_length") or config(
             folder, "tokenizer_config.json"
         ).get("model_max_length", self.bert.longest)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(min(settings.max_tokens, own_limit, self.bert.longest))
-        self._prompt = settings.prompt or ""
+        self._prompts = prompts(folder, settings)
 
     @cached_property
     def integers(self) -> Kernels | None:
@@ -83,7 +77,8 @@ class PackedBert:
             return pool.submit(quantised, self.bert, self._floats, self._tokenizer).result()
 
     def encode(self, texts: Sequence[str], query: bool = False) -> Encoded:
-        encodings = self._tokenizer.encode_batch_fast([self._prompt + text.strip() for text in texts])
+        prompt = self._prompts.query if query else self._prompts.mail
+        encodings = self._tokenizer.encode_batch_fast([(prompt + text).strip() for text in texts])
         tokens = [encoding.ids for encoding in encodings]
         varied = np.array([not query and len(set(ids)) >= VARIED_TOKENS for ids in tokens], bool)
         jobs = [
