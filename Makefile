@@ -33,5 +33,5 @@ tables-enron: .venv/installed
 
 .venv/installed: requirements.txt pyproject.toml
 	test -x .venv/bin/python || $(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install -q -r requirements.txt -e .
+	PYTHON=.venv/bin/python sh install -q -r requirements.txt -e .
 	touch $@

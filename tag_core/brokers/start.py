@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from tag_core.base.errors import TagError
 from tag_core.brokers.beliefs import cohesion, propagate
 from tag_core.brokers.louvain import louvain
 from tag_core.brokers.pairs import Pairs
@@ -13,7 +14,10 @@ _ROUNDS = 3
 
 def equal_parts(contacts: Pairs, dimensions: int | None, random: np.random.Generator) -> np.ndarray:
     """The paper's start: METIS, by default into one part per 500 people, and more on small graphs."""
-    import pymetis
+    try:
+        import pymetis
+    except ImportError:
+        raise TagError("brokers.start: metis needs pymetis: install TAG's `metis` extra") from None
 
     floor = min(20, math.ceil(math.sqrt(contacts.people / 2)))
     count = min(dimensions or max(contacts.people // 500, floor), contacts.people)
