@@ -4,16 +4,13 @@ import json
 import os
 import random
 import re
-import ssl
 import time
-import urllib.request as web
 from email.message import Message
 from email.utils import mktime_tz, parsedate_tz
-from http.client import HTTPException
 from threading import Event
 from typing import Any
-from urllib.error import HTTPError, URLError
 
+from tag_core.base import http
 from tag_core.base.errors import TagError
 from tag_core.llm.answers import Answer
 from tag_core.llm.settings import LlmSettings
@@ -27,11 +24,6 @@ _PASSING = (408, 409, 429)  # and every 5xx, as in OpenAI's own client
 _ABOUT_THE_PROMPT = (400, 413, 422)  # such as one that is too long, or that a content filter stopped
 
 
-class _NoRedirects(web.HTTPRedirectHandler):
-    def redirect_request(self, *_: Any) -> None:
-        return None
-
-
 class Endpoint:
     def __init__(self, settings: LlmSettings) -> None:
         settings.require()
@@ -43,9 +35,7 @@ class Endpoint:
         if self._key and not self._url.lower().startswith("https:") and not settings.on_this_machine:
             raise TagError(f"the key in {variable} would cross the network unencrypted: use https")
         # A proxy named in the environment would take mail that is meant for this machine off it.
-        self._opener = web.build_opener(
-            _NoRedirects, web.ProxyHandler({} if settings.on_this_machine else None)
-        )
+        self._use_proxy = not settings.on_this_machine
         self.stopped = Event()  # once set, nothing more is sent and nobody waits to retry
 
     def ask(self, request: dict[str, Any]) -> Answer:
@@ -57,10 +47,9 @@ class Endpoint:
             wait, start = FIRST_WAIT * 2**attempt * random.uniform(0.75, 1.25), time.perf_counter()
             try:
                 status, headers, reply = self._post(request)
-            except (OSError, HTTPException) as error:
-                reason = error.reason if isinstance(error, URLError) else error
-                cause = self._hidden(f"cannot be reached ({reason})")
-                if isinstance(reason, ssl.SSLCertVerificationError):
+            except http.NoAnswer as error:
+                cause = self._hidden(f"cannot be reached ({error})")
+                if error.lasting:
                     break
                 continue
             if status == 200:
@@ -76,19 +65,15 @@ class Endpoint:
         raise TagError(f"{self._url} {cause}. The answers so far are kept, and `dvc repro` resumes")
 
     def _post(self, request: dict[str, Any]) -> tuple[int, Message, bytes]:
-        headers = {"Content-Type": "application/json", "User-Agent": "tag"}
+        headers = {"Content-Type": "application/json"}
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
-        post = web.Request(self._url, json.dumps(request).encode(), headers)
-        try:
-            response = self._opener.open(post, timeout=TIMEOUT_SECONDS)
-        except HTTPError as error:
-            response = error
-        with response:
-            reply = response.read(MAX_REPLY_BYTES)
-            if len(reply) < MAX_REPLY_BYTES and getattr(response, "length", None):
-                raise HTTPException("the reply was cut short")
-            return response.status, response.headers, reply
+        body, content = json.dumps(request).encode(), b""
+        with http.request(self._url, TIMEOUT_SECONDS, body, headers, self._use_proxy) as reply:
+            for chunk in reply.chunks():
+                if len(content := content + chunk) >= MAX_REPLY_BYTES:
+                    break
+        return reply.status, reply.headers, content
 
     def _answer(self, reply: bytes, seconds: float) -> Answer:
         try:
