@@ -1,6 +1,5 @@
 """The distinct texts of the mail in scope: all that embedding depends on."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import pyarrow as pa
 
 from tag_core.base.disk_sort import in_groups_of, key_starts, sorted_on_disk
 from tag_core.base.store import open_table, table_writer
+from tag_core.base.subject_lines import without_reply_marks
 from tag_core.parse.own_words.quotes import forwarded_text
 
 TEXT_COLUMNS = ["subject", "text", "quoted"]
@@ -16,12 +16,11 @@ MAX_CHARACTERS = 4000  # about a thousand tokens
 NO_TEXT = -1
 TEXTS = pa.schema([("text", pa.large_string())])
 _ROW_GROUP = 8192
-_REPLY_MARKS = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg):)+", re.IGNORECASE)
 
 
 def wording(subject: str | None, text: str | None, quoted: str | None) -> str | None:
     """The subject line, then what the sender wrote or, failing that, forwarded."""
-    words = f"{_REPLY_MARKS.sub('', subject or '')} {(text or '').strip() or forwarded_text(quoted or '')}"
+    words = f"{without_reply_marks(subject or '')} {(text or '').strip() or forwarded_text(quoted or '')}"
     return " ".join(words[: 4 * MAX_CHARACTERS].split())[:MAX_CHARACTERS] or None
 
 
