@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from tag_core.base.subject_lines import subject_key
 from tag_core.report.findings import Findings
 from tag_core.search.messages import Message
 
@@ -28,7 +29,6 @@ MOST_FROM_ONE_SENDER = 2
 SAME_WORDS = 0.6  # two messages repeat each other if they share this much of the shorter one's words
 
 _WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W\d_]{2,}")  # scripts without spaces count by the letter
-_REPLY = re.compile(r"^(\s*\w{2,3}\s*:)+")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Exhibit:
 
     @cached_property
     def thread(self) -> str:
-        return " ".join(_REPLY.sub("", self.message.subject[:300]).casefold().split())
+        return subject_key(self.message.subject[:300])[0]
 
 
 def pick_exhibits(findings: Findings, shares: Mapping[int, Mapping[str, float]]) -> Iterator[list[Exhibit]]:
