@@ -133,7 +133,7 @@ stages:
       deps: [
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/text_rows.parquet",
         "data/${key}/embeddings.parquet",
-        stages/run, stages/pretrain.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
+        stages/run, stages/pretrain.py, tag_case/runtime, tag_core/base, tag_case/results/inputs.py,
         tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank/detectors.py,
       ]
       params: [detector, train.seed, train.autoencoder]
@@ -163,6 +163,7 @@ stages:
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
         "data/${key}/llm.parquet", "${item.labels}", "${item.decisions}",
         stages/run, stages/train.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
+        tag_case/results/inputs.py,
         tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank,
       ]
       params: [detector, train]
@@ -210,6 +211,7 @@ stages:
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
         "data/${key}/llm.parquet", "${item.labels}",
         stages/run, stages/evaluate.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
+        tag_case/results/inputs.py,
         tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank,
         tag_core/calibrate, tag_core/evaluate,
       ]
