@@ -26,6 +26,7 @@ Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
 _LOOK_SECONDS = 1.0  # between two counts of the workers
+SILENCE_SECONDS = 45  # after which a worker counts as hung. Dask itself would wait up to ten minutes.
 
 
 def _build() -> str:
@@ -45,14 +46,31 @@ class Cluster:
         self._client, self._address, self._patience = client, address, patience
         self._threads, self._counted = 0, -float("inf")
         self._task = _task()
+        self._heard: dict[str, tuple[float, float]] = {}  # each worker's last heartbeat, and when we saw it
 
     def threads(self) -> int:
         """Of all the workers together."""
         if time.monotonic() - self._counted > _LOOK_SECONDS:
             with self._faults():
-                self._threads = sum(self._client.nthreads(callback_timeout=self._patience).values())
+                workers = self._ask("identity", n_workers=-1)["workers"]
+                self._threads = sum(worker["nthreads"] for worker in workers.values())
+                self._drop_the_silent(workers)
             self._counted = time.monotonic()
         return self._threads
+
+    def _drop_the_silent(self, workers: dict[str, Any]) -> None:
+        """The scheduler then runs their shards on the others. Its clock need not agree with ours."""
+        now = time.monotonic()
+        for address, worker in workers.items():
+            heartbeat, since = self._heard.get(address, (None, now))
+            if heartbeat != worker["last_seen"]:
+                self._heard[address] = worker["last_seen"], now
+            elif now - since > SILENCE_SECONDS:
+                self._ask("unregister", address=address, stimulus_id=f"tag-silent-{now}")
+
+    def _ask(self, question: str, **arguments: Any) -> Any:
+        handler = getattr(self._client.scheduler, question)
+        return self._client.sync(handler, callback_timeout=self._patience, **arguments)
 
     def slots(self) -> int:
         return max(self.threads(), 1)  # a cluster that scales with its load must be given some

@@ -1,6 +1,7 @@
 """A real Dask scheduler and two workers, as processes on loopback."""
 
 import json
+import re
 import signal
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import threading
 import time
 from types import SimpleNamespace
 
+import psutil
 import pyarrow as pa
 import pytest
 import yaml
@@ -22,7 +24,9 @@ from tag_core.embed import corpus
 from tag_core.embed.settings import EmbedSettings
 from tag_core.parse.settings import ParseSettings
 from tag_core.read import read_source
+from tests.imports import ROOT
 
+MANUAL = ROOT / "docs/tasks/cluster.md"
 OUTPUTS = ["data/case/sources/*/*", "data/case/messages.parquet", "data/case/embeddings.parquet"]
 
 
@@ -32,14 +36,19 @@ def dask(tmp_path_factory):
     folder, processes = tmp_path_factory.mktemp("dask"), []
 
     def start(role, *arguments):
-        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *arguments, "--host=127.0.0.1"]
-        command += ["--scheduler-file=scheduler.json", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+        """With the options that the manual gives, on loopback."""
+        (line,) = re.findall(
+            rf"^dask {role} .*?(--host.*?)(?: --nworkers \d+)?$", MANUAL.read_text(), re.MULTILINE
+        )
+        options = re.sub(r"10\.0\.0\.\d", "127.0.0.1", line).split()
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *options, *arguments]
+        command += ["--scheduler-file=scheduler.json"]
         processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
         return processes[-1]
 
     try:
         scheduler = start("scheduler", "--port=0")
-        workers = [start("worker", "--nthreads=1", "--no-nanny", f"--name=w{n}") for n in range(2)]
+        workers = [start("worker", "--no-nanny", f"--name=w{n}") for n in range(2)]
         with Client(scheduler_file=folder / "scheduler.json", set_as_default=False, timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
             address = json.loads((folder / "scheduler.json").read_text())["address"]
@@ -91,6 +100,17 @@ def test_a_worker_dies_midway_and_the_output_is_that_of_a_local_run(dask, mail, 
         unlucky = LosingAWorker(cluster, dask)
         assert output(tmp_path / "spread", unlucky) == output(tmp_path / "local", 1)
     assert unlucky.lost and unlucky.started > 20 and len(dask.client.nthreads()) == 1
+
+
+def test_the_manuals_commands_listen_only_where_told_and_a_hung_worker_is_dropped(dask, monkeypatch):
+    for process in (dask.scheduler, *dask.workers):
+        sockets = psutil.Process(process.pid).net_connections()
+        assert {found.laddr.ip for found in sockets if found.status == "LISTEN"} == {"127.0.0.1"}
+    monkeypatch.setattr(engine, "SILENCE_SECONDS", 4)
+    dask.workers[0].send_signal(signal.SIGSTOP)
+    with engine.connect(dask.address, 30) as cluster:
+        assert list(map_shards(abs, range(-20, 0), cluster)) == list(range(20, 0, -1))
+    assert len(dask.client.nthreads()) == 1 and dask.workers[0].poll() is None
 
 
 def test_where_the_work_ran_is_in_no_cache_key(dask, case_in, mail):
