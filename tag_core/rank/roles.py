@@ -73,3 +73,11 @@ def assign_roles(
         calibrators=Known(np.sort(subjects[guiding:]), sampled),
         drawn=_nobody() if len(sampled) else np.sort(drawn),
     )
+
+
+def share_out(subjects: np.ndarray, guided: bool, settings: TrainSettings) -> Roles:
+    """Of subjects who stand in a random order, the first few guide and the rest calibrate."""
+    guiding = settings.guides if guided else 0
+    if guiding and len(subjects) - guiding < settings.min_calibrators:
+        guiding = len(subjects)
+    return Roles(Known(np.sort(subjects[:guiding])), Known(np.sort(subjects[guiding:])), _nobody())
