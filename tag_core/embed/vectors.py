@@ -52,8 +52,15 @@ def vector_table(keys: np.ndarray, encoded: Encoded, seconds: float) -> pa.Table
 
 def matrix(table: pa.Table) -> np.ndarray:
     """The vectors of a table that has at least one, as float32 rows."""
-    halves = np.frombuffer(b"".join(table["vector"].to_pylist()), "<f2")
-    return halves.reshape(table.num_rows, -1).astype(np.float32)
+    return _halves(table).astype(np.float32)
+
+
+def _halves(table: pa.Table) -> np.ndarray:
+    vectors = table["vector"].combine_chunks()
+    start, end = np.frombuffer(vectors.buffers()[1], np.int32)[
+        [vectors.offset, vectors.offset + len(vectors)]
+    ]
+    return np.frombuffer(vectors.buffers()[2][start:end], "<f2").reshape(len(vectors), -1)
 
 
 def is_whole(table: pa.Table, columns: list[str]) -> bool:
@@ -85,6 +92,11 @@ def vector_writer(path: Path, notes: Mapping[str, str]) -> Iterator[Callable[[pa
 def vector_blocks(path: Path) -> Iterator[np.ndarray]:
     """All the vectors of a file in order, a few thousand rows at a time."""
     return map(matrix, _groups(path, ["vector"]))
+
+
+def stored_blocks(path: Path) -> Iterator[np.ndarray]:
+    """As `vector_blocks`, but left as float16, which takes half the room and no time to convert."""
+    return map(_halves, _groups(path, ["vector"]))
 
 
 def with_seconds(path: Path, seconds: Path | None) -> Iterator[pa.Table]:
