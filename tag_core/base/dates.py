@@ -2,27 +2,27 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Literal
+
+from tag_core.base.zones import split_zone
 
 DateOrder = Literal["day_first", "month_first"]
 ORDERS: tuple[DateOrder, ...] = ("day_first", "month_first")
 
 _MISSING = {"", "-", "n/a", "na", "nan", "nat", "none", "null", "unknown"}
-_ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0}  # and the others of RFC 822:
-_ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:cut]: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for cut in (3, 4, 9)}
 _CLOCK = re.compile(
-    r"t?(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?\s*(?:(?P<half>[ap])\.?m\.?)?"
-    rf"\s*(?:(?P<zone>{'|'.join(_ZONES)})\b)?\s*(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?(?!\d))?"
+    r"(?:(?<![a-z])t)?(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r"\s*(?:(?P<half>[ap])\.? ?m\b\.?)?"
 )
 _FILLER = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b(?:at|of)\b|(?<=\d)(?:st|nd|rd|th)\b")
-_COMMENT = re.compile(r"(?<=[+-]\d{4}) ?\([^()]*\)$")
 _PART = re.compile(r"\d+|[^\W\d_]+|[^\s,./-]")
 _NUMBERS = re.compile(r"\s*(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)(?!\d)")
-_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)?z?)?")
+_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)?(z|[+-]\d{4})?)?")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICKS = {9: 1, 10: 1, 12: 10**3, 13: 10**3, 15: 10**6, 16: 10**6, 18: 10**9, 19: 10**9}  # by digits
 
@@ -36,14 +36,21 @@ class AmbiguousDate(BadDate):
         super().__init__("can be read in more than one order")
 
 
+class BareNumber(BadDate):
+    def __init__(self) -> None:
+        super().__init__("is a bare number, perhaps a spreadsheet's: format the column as yyyy-mm-dd")
+
+
 def evident_order(spellings: Iterable[str]) -> DateOrder | None:
-    """The order that the first telling date, such as 31/01/2024, shows its column to have."""
+    """The order that most of the telling dates, such as 31/01/2024, show their column to have."""
+    votes: Counter[DateOrder] = Counter()
     for found in filter(None, map(_NUMBERS.match, spellings)):
-        if int(found[2]) > 12:
-            return "month_first"
-        if int(found[1]) > 12 and len(found[3]) == 4:  # 24-01-31 may begin with its year
-            return "day_first"
-    return None
+        first, second = int(found[1]), int(found[2])
+        if first <= 12 < second <= 31:
+            votes["month_first"] += 1
+        elif second <= 12 < first <= 31 and len(found[3]) == 4:  # 24-01-31 may begin with its year
+            votes["day_first"] += 1
+    return max(votes, key=votes.__getitem__, default=None)
 
 
 def parse_date(spelling: str, order: DateOrder | None = None) -> datetime | None:
@@ -52,48 +59,54 @@ def parse_date(spelling: str, order: DateOrder | None = None) -> datetime | None
     >>> str(parse_date("Mon, 30 Oct 2000 6:21 PM -0800"))
     '2000-10-31 02:21:00+00:00'
     """
-    text = unicodedata.normalize("NFKC", spelling).strip().lower()
+    if (moment := parse_local_date(spelling, order)) is None:
+        return None
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def parse_local_date(spelling: str, order: DateOrder | None = None) -> datetime | None:
+    """As `parse_date`, but in the zone that the date names, and with no zone if it names none."""
+    text = unicodedata.normalize("NFKC", spelling).strip().lower().replace("\u2212", "-")
     if text in _MISSING:
         return None
     try:
-        return _parse(text, order)
+        moment = _parse(text, order)
+        if not 1 < moment.year < 9999:  # which a change of zone could push off the calendar
+            raise ValueError
     except BadDate:
         raise
     except (ValueError, OverflowError):
         as_set = f" {order.replace('_', ' ')}" if order and _NUMBERS.match(text) else ""
         raise BadDate(f"cannot be read{as_set}: write it as 2024-01-31 or 2024-01-31 14:30") from None
+    return moment
 
 
 def _parse(text: str, order: DateOrder | None) -> datetime:
-    if len(text) > 80:
+    if len(text) > 120:
         raise ValueError
     if compact := _COMPACT.fullmatch(text):
-        year, month, day, hour, minute, second = (int(part or 0) for part in compact.groups())
-        return datetime(year, month, day, hour, minute, second, tzinfo=UTC)
+        year, month, day, hour, minute, second = (int(part or 0) for part in compact.groups()[:6])
+        return datetime(year, month, day, hour, minute, second, tzinfo=split_zone(compact[7] or "")[0])
     if number := re.fullmatch(r"(\d+)(?:[.,]\d+)?", text):
         if len(number[1]) not in _TICKS:
-            raise BadDate("is a bare number, perhaps a spreadsheet's: format the column as yyyy-mm-dd")
+            raise BareNumber
         return _EPOCH + timedelta(seconds=float(text.replace(",", ".")) / _TICKS[len(number[1])])
-    text = _COMMENT.sub("", text)
-    since_midnight = timedelta()
+    since_midnight, zone = timedelta(), None
     if clock := _CLOCK.search(text):
         since_midnight = _time(clock)
-        text = f"{text[: clock.start()]} {text[clock.end() :]}"
-    return datetime(*_day(_PART.findall(_FILLER.sub(" ", text)), order), tzinfo=UTC) + since_midnight
+        zone, rest = split_zone(text[clock.end() :])
+        text = f"{text[: clock.start()]} {rest}"
+    return datetime(*_day(_PART.findall(_FILLER.sub(" ", text)), order), tzinfo=zone) + since_midnight
 
 
 def _time(clock: re.Match[str]) -> timedelta:
     hour, minute = int(clock["hour"]), int(clock["minute"])
     second = float((clock["second"] or "0").replace(",", "."))
-    if hour > (12 if clock["half"] else 23) or minute > 59 or second >= 61 or int(clock["hours"] or 0) > 14:
+    if hour > (12 if clock["half"] == "a" else 23) or minute > 59 or second >= 61:
         raise ValueError
     if clock["half"]:
         hour = hour % 12 + 12 * (clock["half"] == "p")
-    offset = timedelta(hours=_ZONES.get(clock["zone"], 0))
-    if clock["sign"]:
-        offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
-        offset *= -1 if clock["sign"] == "-" else 1
-    return timedelta(hours=hour, minutes=minute, seconds=second) - offset
+    return timedelta(hours=hour, minutes=minute, seconds=second)
 
 
 def _day(parts: list[str], order: DateOrder | None) -> tuple[int, int, int]:
