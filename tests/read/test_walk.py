@@ -7,31 +7,13 @@ import os
 import sys
 import tarfile
 import zipfile
+import zlib
 
 import pytest
 
 from tag_core.base.errors import TagError
 from tag_core.read.formats.mime import mbox
-
-
-def tarred(files, layout=tarfile.PAX_FORMAT):
-    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w", format=layout) as archive:
-        for name, data in files.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(data)
-            archive.addfile(member, io.BytesIO(data))
-    return buffer.getvalue()
-
-
-def zipped(files):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
-
-
-def boxed(*mails):
-    return b"".join(b"From 1789@xxx Mon Apr 02 09:00:00 +0000 2012\n" + data + b"\n" for data in mails)
+from tests.packing import boxed, tarred, zipped
 
 
 def paths(result):
@@ -103,7 +85,7 @@ def test_a_bad_source_is_an_error_that_names_the_cause(mail, saved, parsed):
     packed = gzip.compress(whole)
     files = {
         "empty.mbox": (b"", "empty"),
-        "book.xlsx": (zipped({"a": b"b"}), "save the sheet as CSV"),
+        "book.docx": (zipped({"a": b"b"}), "not in a format"),
         "cut.tar": (whole[:100_000], "cut short"),
         "cut.tgz": (packed[:-200], "damaged"),
         "checksum.tgz": (packed[:-8] + bytes(8), "damaged"),
@@ -124,8 +106,11 @@ def test_member_names_never_leave_the_source(mail, saved, parsed):
     assert list(source.iterdir()) == [source / "m.zip"]
 
 
-def test_a_file_name_that_is_not_utf8(mail, saved, parsed):
-    assert paths(parsed(saved({os.fsdecode(b"caf\xe9"): mail()}))) == {"Hello": ["caf\\xe9"]}
+def test_names_that_are_not_utf8(mail, saved, parsed):
+    name = os.fsdecode(b"caf\xe9")
+    folder = saved({f"{name}/{name}": mail(), f"{name}.tar": tarred({name: mail()}), f"{name}.csv": b"x"})
+    assert paths(parsed(folder)) == {"Hello": ["caf\\xe9.tar/caf\\xe9", "caf\\xe9/caf\\xe9"]}
+    assert paths(parsed(folder / name / name)) == {"Hello": ["caf\\xe9"]}
 
 
 def test_limits(mail, saved, parsed):
@@ -143,10 +128,62 @@ def test_limits(mail, saved, parsed):
     assert all(limit in reasons[path] for path, limit in limits.items())
 
 
-def test_pst_without_the_extra_says_what_to_install(mail, saved, parsed, monkeypatch):
+def test_pst_without_the_extra_is_listed_with_what_to_install(mail, saved, parsed, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypff", None)
+    folder = saved({"1": mail(), "box.pst": b"!BDN"})
+    result = parsed(folder)
+    assert paths(result) == {"Hello": ["1"]}
+    assert "pip install libpff-python" in result.skipped[0]["reason"]
     with pytest.raises(TagError, match="pip install libpff-python"):
-        parsed(saved({"1": mail(), "box.pst": b"!BDN"}))
+        parsed(folder / "box.pst")
+
+
+@pytest.mark.parametrize("error", [KeyError("caf\udce9 \ud800"), MemoryError(), RecursionError()])
+def test_whatever_a_reader_raises_costs_only_its_file(mail, saved, parsed, monkeypatch, error):
+    def fail(file, settings):
+        raise error
+
+    monkeypatch.setattr(mbox, "read", fail)
+    result = parsed(saved({"box": boxed(mail("1")), "m.zip": zipped({"box": boxed(mail("2")), "z": mail()})}))
+    assert paths(result) == {"Hello": ["m.zip/z"]}
+    assert [row["path"] for row in result.skipped] == ["box", "m.zip/box"]
+
+
+def deflate64_zip(name, data, checksum=None):
+    """Its one block holds `data`, and then repeats it by a length code that only Deflate64 has."""
+    bits = "110" + "".join(f"{0x30 + byte:08b}" for byte in data)  # the last block, in the fixed codes
+    extra = len(data) - 257  # a distance of 257 to 384 is code 16, with seven more bits
+    bits += "11000101" + f"{len(data) - 3:016b}"[::-1] + "10000" + f"{extra:07b}"[::-1] + "0000000"
+    packed = int(bits[::-1], 2).to_bytes(len(bits) // 8 + 1, "little")
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr(name, packed)
+        member = archive.getinfo(name)
+        member.compress_type, member.file_size, member.CRC = (
+            9,
+            2 * len(data),
+            checksum or zlib.crc32(data * 2),
+        )
+    return buffer.getvalue()
+
+
+def test_deflate64(mail, saved, parsed):
+    entry = boxed(mail("x" * 150))
+    result = parsed(
+        saved({"good.zip": deflate64_zip("box", entry), "bad.zip": deflate64_zip("box", entry, 1)})
+    )
+    assert paths(result) == {"x" * 150: ["good.zip/box#1", "good.zip/box#2"]}
+    assert "CRC" in result.skipped[0]["reason"]
+
+
+@pytest.mark.parametrize("layout", [tarfile.PAX_FORMAT, tarfile.GNU_FORMAT])
+def test_a_hard_link_in_a_tar_is_a_copy(mail, saved, parsed, layout):
+    first = "ann/" + "x" * 120
+    packed = gzip.compress(tarred({first: mail(), "bo/1": first, "cy/1": first, "di/1": "gone"}, layout))
+    folder = saved({"m.tgz": packed})
+    assert paths(parsed(folder / "m.tgz")) == {"Hello": [first, "bo/1", "cy/1"]}
+    result = parsed(saved({"outer.zip": zipped({"m.tgz": packed})}))
+    assert paths(result)["Hello"][1:] == ["outer.zip/m.tgz/bo/1", "outer.zip/m.tgz/cy/1"]
+    assert [row["path"] for row in result.skipped] == ["outer.zip/m.tgz/di/1"]
 
 
 def test_source_hashes(mail, saved, parsed):

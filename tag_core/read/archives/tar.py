@@ -11,7 +11,7 @@ from typing import IO
 
 BLOCK = 512
 _MAX_EXTENSION = 1 << 20  # a long name or other pax fields
-_PAX_FIELD = re.compile(rb"(?:\A|\n)\d+ (path|size)=([^\n]*)")
+_PAX_FIELD = re.compile(rb"(?:\A|\n)\d+ (path|linkpath|size)=([^\n]*)")
 
 
 class Content:
@@ -33,6 +33,7 @@ class Content:
 class Member:
     name: str
     content: Content | None  # None for a link or special file; readable until the next member is drawn
+    same_as: str = ""  # for a hard link, the name of the earlier member that has its bytes
 
 
 def is_header(block: bytes) -> bool:
@@ -61,13 +62,14 @@ def members(archive: IO[bytes]) -> Iterator[Member]:
                 raise OSError("the tar archive has a header of over 1 MB")
             if kind == b"x":
                 fields.update(_PAX_FIELD.findall(content.read(size)))
-            elif kind == b"L":
-                fields[b"path"] = content.read(size).rstrip(b"\0")
+            elif kind in b"LK":
+                fields[b"path" if kind == b"L" else b"linkpath"] = content.read(size).rstrip(b"\0")
         else:
             name = fields.get(b"path") or _name(block)
+            target = fields.get(b"linkpath") or block[157:257].partition(b"\0")[0] if kind == b"1" else b""
             fields = {}
             if kind != b"5" and not name.endswith(b"/"):
-                yield Member(name.decode("utf-8", "backslashreplace"), content if kind in b"07\0" else None)
+                yield Member(_text(name), content if kind in b"07\0" else None, _text(target))
         while content.left:
             content.read(1 << 20)
         archive.read(-size % BLOCK)
@@ -93,3 +95,7 @@ def _name(block: bytes) -> bytes:
     if block[345] and block[257:263] == b"ustar\0":
         return block[345:500].partition(b"\0")[0] + b"/" + name
     return name
+
+
+def _text(name: bytes) -> str:
+    return name.decode("utf-8", "surrogateescape")
