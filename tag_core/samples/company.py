@@ -10,8 +10,10 @@ from pathlib import Path
 from random import Random
 
 from tag_core.base.store import replacing
+from tag_core.samples import company_topics as topics
 from tag_core.samples.company_mail import Mail, invent_mail
 from tag_core.samples.firm import DOMAIN, Employee, invent_firm
+from tag_core.samples.wording import filled
 
 _FEED = f"Order Reports <no-reply@{DOMAIN}>"
 
@@ -58,9 +60,20 @@ def _rfc822(mail: Mail, random: Random) -> str:
         "Cc": ",\n\t".join(map(mailbox, mail.cc)),
         "Subject": mail.subject,
         "Auto-Submitted": "" if mail.sender else "auto-generated",
-        "Content-Type": "text/plain; charset=us-ascii",
     }
-    return "".join(f"{name}: {value}\n" for name, value in headers.items() if value) + f"\n{_body(mail)}\n"
+    return "".join(f"{name}: {value}\n" for name, value in headers.items() if value) + _content(mail)
+
+
+def _content(mail: Mail) -> str:
+    """The MIME headers and the body, with an attachment where the subject calls for one."""
+    body = f"Content-Type: text/plain; charset=us-ascii\n\n{_body(mail)}\n"
+    found = [file for ending, file in topics.ATTACHMENTS.items() if mail.subject.endswith(ending)]
+    if mail.earlier or not found:
+        return body
+    name, kind, pattern = found[0]
+    text = filled(pattern, topics.WORDS | {"subject": mail.subject}, Random(mail.date.isoformat()))
+    file = f'Content-Type: {kind}\nContent-Disposition: attachment; filename="{name}"\n\n{text}\n'
+    return f"Content-Type: multipart/mixed; boundary=part\n\n--part\n{body}--part\n{file}--part--\n"
 
 
 def _body(mail: Mail) -> str:

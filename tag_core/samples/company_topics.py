@@ -126,3 +126,13 @@ BROADCASTS: Topic = [
     ("Good news", "We have won {client}. Thank you all."),
 ]
 FEED = "{site}: {12|17|23|31} orders open, {0|1|2} late."
+
+# The name, type and text of the file that comes with a subject that has this ending.
+ATTACHMENTS = {
+    "invoice": (
+        "invoice.txt",
+        "text/plain",
+        "{subject}\nFor {parts|repairs|advisory work} at {site}.\nNet 30 days.",
+    ),
+    "Test results": ("readings.csv", "text/csv", "site,valve,bar\n{site},{seal|housing},{11.8|12.1|14.9}"),
+}

@@ -58,4 +58,9 @@ def test_the_company_has_copies_aliases_and_subjects_who_blend_in(tmp_path):
     assert all(address.endswith(".example") for address in sent)
     assert len(subjects & sent.keys()) == 24
     assert len(subjects & {address for address, _ in sent.most_common(24)}) < 12
+    assert {part.get_filename() for mail in mails for part in mail.walk()} == {
+        None,
+        "invoice.txt",
+        "readings.csv",
+    }
     assert {"RE:", "FW:"} <= {mail["Subject"][:3] for mail in mails}
