@@ -66,6 +66,20 @@ stages:
       outs:
         - data/${key}/graph: *private
 
+  index:
+    foreach: ${datasets}
+    do:
+      cmd: exec sh stages/run index ${key}
+      deps: [
+        "data/${key}/messages.parquet", "data/${key}/graph",
+        stages/run, stages/index.py, tag_case/runtime, tag_core/base, tag_core/read/schema.py,
+        tag_core/graph/identity, tag_core/search,
+      ]
+      outs:
+        - data/${key}/index: *private
+        # The index's bytes differ from one build to the next, so later stages depend on this file instead.
+        - data/${key}/index.json: *private
+
   centrality:
     foreach: ${datasets}
     do:
@@ -98,12 +112,14 @@ stages:
       deps: [
         "data/${key}/messages.parquet", "data/${key}/graph",
         stages/run, stages/texts.py, tag_case/runtime, tag_core/base, tag_core/parse/own_words,
-        tag_core/embed/texts.py, tag_core/rank/detectors.py,
+        tag_core/embed/texts.py, tag_core/embed/documents.py, tag_core/embed/vectors.py, tag_core/rank/detectors.py,
       ]
       params: [detector]
       outs:
         - data/${key}/texts.parquet: *private
         - data/${key}/text_rows.parquet: *private
+        - data/${key}/document_texts.parquet: *private
+        - data/${key}/document_rows.parquet: *private
 
   encoder:
     cmd: exec sh stages/run encoder
@@ -117,7 +133,7 @@ stages:
     do:
       cmd: exec sh stages/run embed ${key}
       deps: [
-        "data/${key}/texts.parquet", data/.encoder,
+        "data/${key}/texts.parquet", "data/${key}/document_texts.parquet", data/.encoder,
         stages/run, stages/embed.py, tag_case/runtime, tag_core/base, tag_core/embed,
       ]
       params: [embed]
@@ -125,6 +141,8 @@ stages:
         - data/${key}/embeddings.parquet
         # evaluate reports these times without depending on them, so that no cache key holds a clock.
         - data/${key}/embeddings.seconds.parquet
+        - data/${key}/document_embeddings.parquet
+        - data/${key}/document_embeddings.seconds.parquet
 
   pretrain:
     foreach: ${datasets}

@@ -1,4 +1,4 @@
-"""Embed each distinct text once."""
+"""Embed each distinct text once: those of the mail, then the start of each attached document."""
 
 from tag_case.runtime.earlier import earlier_outputs
 from tag_case.runtime.params import param
@@ -9,14 +9,18 @@ from tag_core.embed.memory import remember
 from tag_core.embed.settings import EmbedSettings
 from tag_core.embed.vectors import seconds_file
 
+_FILES = {"texts": "embeddings.parquet", "document_texts": "document_embeddings.parquet"}
+
 
 def main(name: str) -> None:
     dataset, memory = Dataset(name), LOCAL / "vectors"
-    output = dataset.data("embeddings.parquet")
-    earlier, its_seconds = earlier_outputs(output, seconds_file(output))
-    if earlier:
-        remember(memory, earlier, its_seconds)
-    settings = param(EmbedSettings, "embed")
+    settings, computed, reused = param(EmbedSettings, "embed"), 0, 0
     with named_cluster("the texts to embed") as cluster:
-        computed, reused = embed_corpus(dataset.data("texts.parquet"), output, settings, memory, cluster)
+        for texts, vectors in _FILES.items():
+            output = dataset.data(vectors)
+            earlier, its_seconds = earlier_outputs(output, seconds_file(output))
+            if earlier:
+                remember(memory, earlier, its_seconds)
+            new, old = embed_corpus(dataset.data(f"{texts}.parquet"), output, settings, memory, cluster)
+            computed, reused = computed + new, reused + old
     print(f"Embedded {computed:,} new texts and reused {reused:,}.")

@@ -1,6 +1,7 @@
 """List the distinct texts to embed: none, if the detector reads no text."""
 
 import pyarrow as pa
+from tag_core.embed.documents import write_openings
 
 from tag_case.runtime.params import param
 from tag_case.runtime.workspace import Dataset
@@ -15,4 +16,6 @@ def main(name: str) -> None:
     read = reads_text(param(DetectorName, "detector"))
     places = write_texts(dataset.data("messages.parquet"), rows, dataset.data("texts.parquet"), read)
     write_table(dataset.data("text_rows.parquet"), pa.table({"text_row": places}))
+    openings = write_openings(dataset.data("documents.parquet"), dataset.data("document_texts.parquet"), read)
+    write_table(dataset.data("document_rows.parquet"), pa.table({"text_row": openings}))
     print(f"{places.max(initial=-1) + 1:,} distinct texts to embed, from {len(rows):,} messages.")
