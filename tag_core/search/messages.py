@@ -1,20 +1,24 @@
-"""Single messages out of messages.parquet, with only a few of its row groups in memory at a time."""
+"""A message, as it is shown."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from tag_core.base.store import StoredTable, open_table
 
-T = TypeVar("T")
-MAX_THREADS = 8
 SHORT_ID = 12
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    type: str
+    size: int
+    sha256: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,13 @@ class Message:
     bcc: list[str]
     bulk: bool
     sources: list[str]
+    source_hashes: list[str] = field(default_factory=list)
+    former_ids: list[str] = field(default_factory=list)
+    attachments: list[Attachment] = field(default_factory=list)
+    thread: str = ""
+    headers: str = ""
+    utc_offset: int | None = None  # minutes
+    draft: bool = False
 
     @property
     def short_id(self) -> str:
@@ -46,31 +57,26 @@ class Message:
         return [(heading, addresses) for heading, addresses in lines if addresses]
 
 
-_COLUMNS = [field.name for field in fields(Message)]
-_EMPTY: dict[str, Any] = dict.fromkeys(["sender", "subject", "text", "quoted"], "")
-_EMPTY |= {"to": [], "cc": [], "bcc": [], "sources": [], "bulk": False}
+COLUMNS = [column.name for column in fields(Message)]
+_TEXTS = ("sender", "subject", "text", "quoted", "thread", "headers")
+_LISTS = ("to", "cc", "bcc", "sources", "source_hashes", "former_ids")
 
 
-class RowGroup:
-    """One row group, whose columns are decoded once, and only when asked for."""
+def message_of(record: dict[str, Any]) -> Message:
+    """A row of the messages table, with empty values in place of nulls."""
+    filled = record | {name: record[name] or "" for name in _TEXTS}
+    filled |= {name: record[name] or [] for name in _LISTS}
+    filled |= {name: bool(record[name]) for name in ("bulk", "draft")}
+    return Message(**filled | {"attachments": [attachment_of(file) for file in record["attachments"] or ()]})
 
-    def __init__(self, file: StoredTable, number: int, start: int) -> None:
-        self._file, self._number = file, number
-        self.start, self.size = start, file.metadata.row_group(number).num_rows
-        self._decoded: dict[str, pa.ChunkedArray] = {}
 
-    def read(self, columns: Sequence[str]) -> pa.Table:
-        missing = [name for name in columns if name not in self._decoded]
-        table = self._file.read_row_group(self._number, missing, use_threads=False)
-        self._decoded |= {name: table[name] for name in missing}
-        return pa.table({name: self._decoded[name] for name in columns})
-
-    def messages(self, rows: np.ndarray) -> list[Message]:
-        """Those at `rows`, counted from the start of this group."""
-        return list(map(_message, self.read(_COLUMNS).take(rows).to_pylist())) if len(rows) else []
+def attachment_of(file: dict[str, Any]) -> Attachment:
+    return Attachment(file["name"] or "", file["type"] or "", file["size"] or 0, file["sha256"] or "")
 
 
 class MessageFile:
+    """Messages out of messages.parquet, without an index. Each costs the reading of a row group."""
+
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         with open_table(path) as file:
@@ -81,27 +87,11 @@ class MessageFile:
     def __len__(self) -> int:
         return self._metadata.num_rows
 
-    def scan(self, work: Callable[[RowGroup], T], groups: Iterable[int] | None = None) -> Iterator[T]:
-        """What `work` makes of each row group, in order. It runs on several threads."""
-
-        def visit(group: int) -> T:
-            with StoredTable(self.path, self._metadata) as file:
-                return work(RowGroup(file, group, int(self._starts[group])))
-
-        with ThreadPoolExecutor(min(pa.cpu_count(), MAX_THREADS)) as pool:
-            yield from pool.map(visit, range(len(self._starts) - 1) if groups is None else groups)
-
     def fetch(self, rows: Sequence[int] | np.ndarray) -> dict[int, Message]:
         wanted = np.unique(np.asarray(rows, np.int64))
-
-        def take(group: RowGroup) -> list[Message]:
-            first, last = np.searchsorted(wanted, [group.start, group.start + group.size])
-            return group.messages(wanted[first:last] - group.start)
-
-        groups = np.unique(np.searchsorted(self._starts, wanted, "right") - 1).tolist()
-        found = (message for part in self.scan(take, groups) for message in part)
-        return dict(zip(wanted.tolist(), found, strict=True))
-
-
-def _message(record: dict) -> Message:
-    return Message(**record | {name: empty for name, empty in _EMPTY.items() if record[name] is None})
+        groups, found = np.searchsorted(self._starts, wanted, "right") - 1, []
+        with StoredTable(self.path, self._metadata) as file:
+            for group in np.unique(groups).tolist():
+                table = file.read_row_group(group, COLUMNS)
+                found += table.take(wanted[groups == group] - self._starts[group]).to_pylist()
+        return dict(zip(wanted.tolist(), map(message_of, found), strict=True))

@@ -1,165 +1,161 @@
-"""Finding messages by keyword or by meaning, among those of certain people and dates."""
+"""One query on an index: its matches in order, their counts, and where its words stand in them."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import chain, islice
+from typing import Literal
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import tantivy
 
-from tag_core.base.errors import TagError
-from tag_core.base.wording import one_line
-from tag_core.search.messages import Message, MessageFile, RowGroup
+from tag_core.search import highlight
+from tag_core.search.engine import UNDATED, reading
+from tag_core.search.index import MailIndex
+from tag_core.search.messages import Message
+from tag_core.search.query import parse, term
+from tag_core.search.syntax import FILTERS, WILDCARD, Near, Phrase, QueryError, sought
+from tag_core.search.translate import Marked, Translation, rows_query
 
-PLACES = {"text": "own words", "quoted": "quoted text"}
-MAX_QUERY = 2000  # characters
-SHORTEST_ID = 6
-_AROUND = 110  # characters of a snippet on each side of the match
-_GAP = "(?:[\\s>]|\u00a0)+"  # a phrase may wrap onto a quoted line
-_ALIKE = {
-    letter: f"(?:{'|'.join(group)})" for group in ("'\u2019\u2018", '"\u201c\u201d') for letter in group
-}
+Order = Literal["best", "oldest", "newest"]
+PLACES = {"own": "own words", "quoted": "quoted text"}
 
 
 @dataclass(frozen=True)
-class Filter:
-    people: Sequence[Sequence[str]] = ()  # each one's addresses; all of them must be party to a message
-    since: datetime | None = None
-    before: datetime | None = None
-
-    def passes(self, group: RowGroup) -> np.ndarray:
-        kept = np.ones(group.size, bool)
-        if self.since or self.before:
-            dates = group.read(["date"])["date"]
-            for compare, moment in ((pc.greater_equal, self.since), (pc.less, self.before)):
-                if moment:
-                    kept &= _mask(compare(dates, pa.scalar(moment, dates.type)))
-        if self.people and kept.any():
-            table = group.read(["sender", "to", "cc", "bcc"])
-            for addresses in map(pa.array, self.people):
-                party = _mask(pc.is_in(table["sender"], addresses))
-                for lists in table.columns[1:]:
-                    party[_holding(lists, pc.is_in(pc.list_flatten(lists), addresses))] = True
-                kept &= party
-        return kept
+class Page:
+    total: int
+    rows: np.ndarray
+    scores: np.ndarray  # BM25; 0 in an order by date
 
 
 @dataclass(frozen=True)
 class Hit:
+    row: int
     message: Message
-    place: str  # where the snippet is from: a value of PLACES
+    place: str  # where the snippet is from: own words, quoted text, or an attachment with its name
     snippet: str
     likeness: float | None = None
 
 
-@dataclass(frozen=True)
-class Hits:
-    total: int
-    shown: list[Hit]
+class Search:
+    def __init__(
+        self,
+        index: MailIndex,
+        query: str,
+        marked: Marked | None = None,
+        within: Sequence[int] | np.ndarray | None = None,
+        filters: str = "",
+    ) -> None:
+        """`filters` is a second query that the matches must meet, and `within` lists the rows to search."""
+        self.index, self.query = index, query
+        node, translation = parse(query), Translation(index, query, marked)
+        self._query, self._sought = translation.query(node), sought(node)
+        self.people = translation.people
+        if filters:
+            narrower = Search(index, filters, marked)
+            self._query = self._query.and_must_match(narrower._query)
+            self.people |= narrower.people
+        if within is not None:
+            self._query = self._query.and_must_match(rows_query(index, np.asarray(within, np.int64)))
+
+    @property
+    def has_words(self) -> bool:
+        """Without words to find, no match is better than another, and `best` means oldest."""
+        return bool(self._sought)
+
+    def count(self) -> int:
+        return self._top(1, "row").total
+
+    def matches(self) -> Page:
+        return self.page("best", None)
+
+    def page(self, order: Order = "best", limit: int | None = 20, offset: int = 0) -> Page:
+        end = max(min(offset + limit, len(self.index)) if limit is not None else self.count(), 1)
+        if order != "best" or not self.has_words:
+            top = self._top(end, "newest" if order == "newest" else "oldest")
+        else:
+            # Ties go by row, not by how the index was built, so all that tie for last place are fetched.
+            top = self._top(end + 100)
+            while len(top.rows) < top.total and top.scores[-1] == top.scores[end - 1]:
+                top = self._top(min(8 * len(top.rows), top.total))
+        kept = slice(offset, None if limit is None else offset + limit)
+        return Page(top.total, top.rows[kept], top.scores[kept])
+
+    def by_month(self) -> list[tuple[str | None, int]]:
+        """In order of time, with undated mail last, under None."""
+        months = sorted(self._tally("month", 120_001), key=lambda pair: (pair[0] == UNDATED, pair[0]))
+        return [(None if m == UNDATED else f"{m // 12:04}-{m % 12 + 1:02}", count) for m, count in months]
+
+    def by_person(
+        self, role: Literal["party", "sender"] = "party", limit: int | None = 20
+    ) -> list[tuple[int, int]]:
+        """People's numbers, with how many of the matches they were party to or sent."""
+        return self._tally(role, len(self.index.people), limit)
+
+    def by_domain(self, limit: int | None = 20) -> list[tuple[str, int]]:
+        """The commonest domains, each counted with its subdomains, as `domain:` finds them."""
+
+        def count(domain: str) -> int:
+            only = self._query.and_must_match(Search(self.index, term("domain", domain))._query)
+            return self.index.searcher.search(only, 1, True, "row").count
+
+        found = [(name, count(name)) for name, _ in self._tally("domain", len(self.index.people), limit)]
+        return sorted(found, key=lambda pair: -pair[1])
+
+    def by_filter(self) -> dict[str, int]:
+        return dict.fromkeys(FILTERS, 0) | dict(self._tally("filter", len(FILTERS)))
+
+    def spans(self, text: str, field: str | None = None) -> list[highlight.Span]:
+        """What to highlight in the text of one of syntax.TEXT_FIELDS or, with no field, in any text."""
+        wanted = [node for node in self._sought if field is None or field in _first(node).fields]
+        return highlight.spans(text, wanted) if wanted else []
+
+    def hits(self, rows: Sequence[int] | np.ndarray) -> list[Hit]:
+        messages = self.index.fetch(rows)
+        return [Hit(int(row), m, *self._excerpt(m)) for row, m in zip(rows, messages, strict=True)]
+
+    def _excerpt(self, message: Message) -> tuple[str, str]:
+        def parts() -> Iterator[tuple[str, str, str]]:
+            yield "own", PLACES["own"], message.text
+            yield "quoted", PLACES["quoted"], message.quoted
+            for document in self.index.documents(message):
+                yield "attachment", f"attachment {document.name}", document.text
+                yield "filename", "attachment name", document.name
+
+        for field, place, text in parts() if self.has_words else ():
+            if found := self.spans(text, field):
+                return place, highlight.snippet(text, found)
+        place, text = next(((p, text) for _, p, text in parts() if text.strip()), (PLACES["own"], ""))
+        return place, highlight.snippet(text, [])
+
+    def _top(self, count: int, by: str | None = None) -> Page:
+        with self._running():
+            found = self.index.searcher.search(self._query, count, True, by, order=tantivy.Order.Asc)
+            keys, places = zip(*found.hits, strict=True) if found.count else ((), ())
+            rows = np.array(self.index.searcher.fast_field_values("row", list(places)), np.int64)
+        if by:
+            return Page(found.count, rows, np.zeros(len(rows)))
+        order = np.lexsort([rows, -(scores := np.round(keys, 3))])
+        return Page(found.count, rows[order], scores[order])
+
+    def _tally(self, field: str, values: int, limit: int | None = None) -> list[tuple]:
+        """The values of a field among the matches, commonest first. There are at most `values` of them."""
+        terms = {"field": field, "size": limit or values + 1, "segment_size": values + 1}
+        with self._running():
+            buckets = self.index.searcher.aggregate(self._query, {"all": {"terms": terms}})["all"]["buckets"]
+        pairs = [(b["key"] if isinstance(b["key"], str) else int(b["key"]), b["doc_count"]) for b in buckets]
+        return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        with reading(self.index.folder):
+            try:
+                yield
+            except ValueError as error:
+                if "expansions" not in str(error):
+                    raise
+                fault = "a wildcard in a phrase or beside NEAR fits too many words: give more of its letters"
+                raise QueryError(fault, self.query, self.query.find(WILDCARD)) from None
 
 
-def by_keyword(messages: MessageFile, phrases: Sequence[str], among: Filter, limit: int | None) -> Hits:
-    """Messages that hold every phrase, in any case and any part, oldest first."""
-    if sum(map(len, phrases)) > MAX_QUERY:
-        raise TagError(f"a search takes at most {MAX_QUERY:,} characters")
-    patterns = [_pattern(phrase) for phrase in phrases]
-
-    def matches(group: RowGroup) -> tuple[int, list[Message]]:
-        rows = np.flatnonzero(among.passes(group))
-        for phrase, pattern in zip(phrases, patterns, strict=True):
-            if len(rows):
-                parts = group.read(["subject", *PLACES])
-                rows = rows[_holds(parts if len(rows) == group.size else parts.take(rows), phrase, pattern)]
-        dates = group.read(["date"])["date"].to_numpy()[rows]
-        return len(rows), group.messages(rows[np.argsort(dates, kind="stable")[:limit]])
-
-    total, oldest = 0, []
-    for count, found in messages.scan(matches):
-        total += count
-        oldest += found
-        if limit:
-            oldest = sorted(oldest, key=_age)[:limit]
-    return Hits(total, [_hit(message, patterns) for message in sorted(oldest, key=_age)])
-
-
-def by_meaning(
-    messages: MessageFile,
-    query: np.ndarray,
-    vectors: Iterable[np.ndarray],
-    text_rows: np.ndarray,
-    among: Filter,
-    limit: int | None,
-) -> Hits:
-    """The messages nearest to a unit vector, one for each text. `text_rows` is -1 for no vector."""
-    likeness = np.concatenate([block @ query for block in vectors])
-    rows = np.flatnonzero(np.concatenate(list(messages.scan(among.passes))) & (text_rows >= 0))
-    texts, first = np.unique(text_rows[rows], return_index=True)
-    best = rows[first[np.argsort(-likeness[texts], kind="stable")[:limit]]]
-    fetched = messages.fetch(best)
-    return Hits(len(texts), [_hit(fetched[row], [], float(likeness[text_rows[row]])) for row in best])
-
-
-def vector_at(vectors: Iterable[np.ndarray], row: int) -> np.ndarray:
-    return next(islice(chain.from_iterable(vectors), row, None))
-
-
-def find_message(messages: MessageFile, name: str) -> int:
-    """The row of the message whose id begins with `name`, or one of whose copies has that source path."""
-    name = name.strip()
-
-    def matches(group: RowGroup) -> list[int]:
-        ids, sources = group.read(["message", "sources"]).columns
-        found = _mask(pc.starts_with(ids, name.lower())) & (len(name) >= SHORTEST_ID)
-        found[_holding(sources, pc.equal(pc.list_flatten(sources), name))] = True
-        return (np.flatnonzero(found) + group.start).tolist()
-
-    rows = [row for found in messages.scan(matches) for row in found]
-    if len(rows) != 1:
-        fault = f"{len(rows):,} messages match" if rows else "no message matches"
-        raise TagError(f"{fault} {name[:80]!r}: give an id or source path as a search or a dossier shows it")
-    return rows[0]
-
-
-def _pattern(phrase: str) -> str:
-    """A regular expression that Arrow and Python read alike, for a phrase however it wraps or is encoded."""
-    forms = {unicodedata.normalize("NFC", phrase), unicodedata.normalize("NFD", phrase)}
-    forms |= {form.casefold() for form in forms if form.casefold() != form.lower()}
-
-    def word(letters: str) -> str:
-        return "".join(_ALIKE.get(letter) or re.escape(letter) for letter in letters)
-
-    return "|".join(_GAP.join(map(word, form.split())) for form in sorted(forms))
-
-
-def _holds(parts: pa.Table, phrase: str, pattern: str) -> np.ndarray:
-    # Matched as bytes, an ASCII phrase is found several times faster: RE2 then ignores only ASCII case.
-    columns = [part.cast(pa.binary()) for part in parts.columns] if phrase.isascii() else parts.columns
-    return np.any([_mask(pc.match_substring_regex(c, pattern, ignore_case=True)) for c in columns], axis=0)
-
-
-def _age(message: Message) -> float:
-    return message.date.timestamp() if message.date else np.inf
-
-
-def _hit(message: Message, patterns: Sequence[str], likeness: float | None = None) -> Hit:
-    for part, place in PLACES.items():
-        text = getattr(message, part)
-        if found := next(filter(None, (re.search(p, text, re.IGNORECASE) for p in patterns)), None):
-            start, end = max(found.start() - _AROUND, 0), found.end() + _AROUND
-            snippet = "…" * (start > 0) + one_line(text[start:end], 600) + "…" * (end < len(text))
-            return Hit(message, place, snippet, likeness)
-    part = "quoted" if message.quoted.strip() and not message.text.strip() else "text"
-    return Hit(message, PLACES[part], one_line(getattr(message, part)[:2000], 2 * _AROUND), likeness)
-
-
-def _mask(found: pa.ChunkedArray) -> np.ndarray:
-    return found.fill_null(False).to_numpy().copy()
-
-
-def _holding(lists: pa.ChunkedArray, found: pa.ChunkedArray) -> np.ndarray:
-    """The rows whose list has an entry that `found` marks."""
-    return pc.list_parent_indices(lists).filter(found).to_numpy()
+def _first(node: Phrase | Near) -> Phrase:
+    return node.first if isinstance(node, Near) else node

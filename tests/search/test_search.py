@@ -1,17 +1,18 @@
+import csv
+import io
 import re
 import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from tag_core.search.messages import MessageFile
-from tag_core.search.search import Filter, by_keyword
 
 
 def subjects(printed):
     return re.findall(r"^    Subject: (.*)$", printed, re.MULTILINE)
+
+
+def table(printed):
+    return list(csv.DictReader(io.StringIO(printed)))
 
 
 @pytest.mark.parametrize(
@@ -20,39 +21,57 @@ def subjects(printed):
         (["raptor"], ["From outside", "Side deal", "RE: Side deal", "Undated raptor"]),
         (["raptor hedge off"], ["Side deal", "RE: Side deal"]),
         (["books", "SAY"], ["From outside"]),
-        (["don't tell RENÉE (50% + fees)"], ["Valuation"]),
+        (["don't tell RENÉE (50% + fees)"], ["Valuation", "Again"]),
         (["r.ptor"], []),
+        (["cake", "OR", "cayman"], ["Figures", "To everyone"]),
+        (["cake OR cayman", "--since", "2024-02-13"], ["To everyone"]),
+        (["from:boss raptor"], ["RE: Side deal"]),
+        (["from:Greg Whalley"], ["From outside"]),
+        (["subject:deal side", "raptor"], []),
+        (["agreed and quietly"], ["RE: Side deal"]),
         (["raptor", "--since", "2024-01-11", "--until", "2024-01-11"], ["Side deal"]),
         (["raptor", "--until", "2024-01-11 11:00"], ["From outside"]),
-        (["raptor", "--person", "Bob Archer"], ["Undated raptor"]),
+        (["raptor", "--person", "Archer, Bob"], ["Undated raptor"]),
         (["--person", "OUT@y.org"], ["From outside"]),
-        (["--person", "boss@x.com", "--person", "bob@x.com"], ["Valuation"]),
+        (["--person", "boss@x.com", "--person", "bob@x.com", "--until", "2024-02"], ["Valuation"]),
     ],
 )
 def test_keywords_and_filters(tag, words, found):
-    printed = tag("search", *words)
+    printed = tag("search", *words, "--order", "oldest")
     assert subjects(printed) == found
     assert f"Found {len(found)} message" in printed
 
 
 def test_the_limit_and_the_place_of_a_match_are_stated(tag):
-    assert "Found 4 messages among 24. These are the oldest 1;" in tag("search", "raptor", "--limit", "1")
+    assert "Found 4 messages among 13. These are the best 1;" in tag("search", "raptor", "--limit", "1")
     assert "Only mail of bob@x.com" in tag("search", "--person", "bob")
+    assert "archer stands for ann@x.com, bob@x.com" in tag("search", "from:archer")
     assert "Quoted text: > Keep the Raptor" in tag("search", "raptor")
+    assert "Attachment ledger_2024.xls: Transfers to the Cayman" in tag("search", "cayman")
 
 
-@given(st.data())
-def test_any_piece_of_a_message_finds_it(case, data):
-    message = data.draw(st.sampled_from(case.messages))
-    start = data.draw(st.integers(0, len(message["text"]) - 1))
-    piece = message["text"][start : start + data.draw(st.integers(1, 40))]
-    hits = by_keyword(MessageFile(case.root / "data/case/messages.parquet"), [piece.upper()], Filter(), None)
-    assert message["message"] in [hit.message.message for hit in hits.shown]
+def test_csv_is_the_table_alone(tag, case):
+    (row,) = table(tag("search", "from:ann", "hedge", "--csv", "--limit", "0"))
+    assert list(row)[:5] == ["message", "date", "sender", "subject", "sources"]
+    assert (row["message"], row["date"]) == (case.messages[1]["message"], "2024-01-11T12:00:00Z")
+    assert tag("search", "absent", "--csv").count("\n") == 1
+    months = table(tag("search", "raptor", "--count", "month", "--csv"))
+    assert [list(row.values()) for row in months] == [["2024-01", "3"], ["undated", "1"]]
+    assert "4  ann@x.com  Ann Archer" in tag("search", "raptor", "--count", "person")
+
+
+def test_mail_stays_text(tag, case):
+    name = case.messages[-1]["message"]
+    for words in (["needle"], ["pin", "--full"], ["pin", "--csv"], ["--show", name, "--full"]):
+        assert "owned" in (printed := tag("search", *words))
+        assert not set("\x1b\x07\x9b\u202e") & set(printed)
+    assert table(tag("search", "needle", "--csv"))[0]["subject"].startswith("'=cmd")
 
 
 def test_meaning_and_likeness(tag, case):
     assert subjects(tag("search", "--meaning", "keep the hedge off the books"))[0] == "Side deal"
     assert "Side deal" not in subjects(tag("search", "--meaning", "hedge", "--since", "2024-02-01"))
+    assert set(subjects(tag("search", "--meaning", "hedge", "is:bulk"))) == {"To everyone", "Newsletter"}
     valuation, outside = case.messages[2], case.messages[9]
     like = subjects(tag("search", "--like", valuation["message"][:8]))
     assert like[0] == "Again"
@@ -60,8 +79,22 @@ def test_meaning_and_likeness(tag, case):
     assert subjects(tag("search", "--like", outside["sources"][0]))[0] == "Side deal"
 
 
-def test_show_prints_quoted_text_too(tag, case):
-    assert "> > hedge off the books" in tag("search", "--show", case.messages[1]["message"])
+def test_meaning_covers_attached_documents(tag):
+    rows = table(tag("search", "--meaning", "transfers to a Cayman account", "--csv"))
+    assert (rows[0]["subject"], rows[0]["place"]) == ("Figures", "attachment ledger_2024.xls")
+    assert [row["subject"] for row in rows].count("Figures") == 1
+    assert "Figures" not in subjects(tag("search", "--meaning", "Cayman account -from:ann"))
+
+
+def test_show_prints_quoted_text_attachments_thread_and_copies(tag, case):
+    assert "> > hedge off the books" in tag("search", "--show", case.messages[0]["message"])
+    thread = tag("search", "--show", "f0" * 12).partition("Thread of 2 messages")[2]
+    assert re.search(r"\* \w+  2024-01-11 .* Side deal\n +\w+  2024-01-12 .* RE: Side deal", thread)
+    printed, (archive, _) = tag("search", "--show", "mail/bob-a/inbox/0"), case.messages[4]["attachments"]
+    for part in ("1,234 bytes", archive["members"][0]["sha256"], "No text: it is encrypted", "bob-a/inbox/0"):
+        assert part in printed
+    assert "Cayman" not in printed
+    assert "| Transfers to the Cayman" in tag("search", "--show", "mail/bob-a/inbox/0", "--full")
 
 
 @pytest.mark.parametrize(
@@ -75,7 +108,9 @@ def test_show_prints_quoted_text_too(tag, case):
         (["a", "--limit", "-1"], "takes a count"),
         (["a", "--person", "nobody@x.com"], "no address in the mail"),
         (["--like", "ffffffff"], "no message matches"),
-        (["a" * 2001], "at most 2,000"),
+        (["a", "--meaning", "--count", "month"], "by keyword"),
+        (["a", "--person", "archer"], "several people"),
+        (["(a"], "never closed .character 1"),
     ],
 )
 def test_a_bad_search_names_its_fault(tag, words, fault):
@@ -85,7 +120,7 @@ def test_a_bad_search_names_its_fault(tag, words, fault):
 def test_meaning_needs_text_and_the_same_encoder(tag, made, tmp_path, monkeypatch):
     bare = made.make_case(tmp_path, [made.message("1", ["2"], day=None)])
     assert "no text is embedded" in tag("search", "--meaning", "x", inside=bare)
-    monkeypatch.setattr("tag_core.embed.model_files.fingerprint", lambda settings: "other")
+    monkeypatch.setattr("tag_case.results.meaning.fingerprint", lambda settings: "other")
     assert "another encoder" in tag("search", "--meaning", "x")
 
 
