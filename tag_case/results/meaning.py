@@ -9,15 +9,20 @@ from tag_case.runtime.params import param
 from tag_case.runtime.workspace import Dataset
 from tag_core.base.errors import TagError
 from tag_core.base.store import read_notes, read_table
-from tag_core.embed.encoder import load_encoder
-from tag_core.embed.model_files import fingerprint
 from tag_core.embed.settings import HASHED, EmbedSettings
 from tag_core.embed.texts import NO_TEXT, wording
 from tag_core.search.index import MailIndex
 from tag_core.search.meaning import Embedded, Nearest, nearest
 from tag_core.search.search import Search
 
-_FILES = ["messages.parquet", "documents.parquet", "graph", "index.json", "texts.parquet"]
+_FILES = [
+    "messages.parquet",
+    "documents.parquet",
+    "graph",
+    "index.json",
+    "texts.parquet",
+    "document_texts.parquet",
+]
 _VECTORS = ["embeddings.parquet", "document_embeddings.parquet"]
 
 
@@ -39,32 +44,44 @@ def near_message(dataset: Dataset, among: Search, row: int) -> Nearest:
     return nearest(among, _encode(dataset, words, query=False), mail, files, without=row)
 
 
-def _embedded(dataset: Dataset, index: MailIndex) -> tuple[Embedded, Embedded]:
-    paths = list(map(dataset.data, _VECTORS))
-    if not all(path.exists() for path in paths):
-        raise TagError("the mail is not embedded yet: search by keyword until `dvc repro` has embedded it")
-    require_one_run(dataset, _FILES + _VECTORS)
+def mail_text_rows(dataset: Dataset, index: MailIndex) -> np.ndarray:
+    """Each message's row in embeddings.parquet, or NO_TEXT. Missing or stale vectors are an error."""
+    in_scope = _text_rows(dataset, "text_rows.parquet", _VECTORS[0])
     rows = read_table(dataset.data("graph/mail.parquet"), ["row"])["row"].to_numpy()
-    in_scope, documents = (
-        read_table(dataset.data(name))["text_row"].to_numpy()
-        for name in ("text_rows.parquet", "document_rows.parquet")
-    )
-    most = [places.max(initial=NO_TEXT) for places in (in_scope, documents)]
-    too_few = any(last >= len(read_table(path, [])) for last, path in zip(most, paths, strict=True))
-    if too_few or len(rows) != len(in_scope) or rows.max() >= len(index):
-        raise TagError(f"the files in {dataset.data('')} are from different runs: run `dvc repro`")
-    if max(most) == NO_TEXT:
+    if len(rows) != len(in_scope) or rows.max() >= len(index):
+        raise _stale(dataset)
+    text_rows = np.full(len(index), NO_TEXT)
+    text_rows[rows] = in_scope
+    return text_rows
+
+
+def _text_rows(dataset: Dataset, places: str, vectors: str) -> np.ndarray:
+    if not dataset.data(vectors).exists():
+        raise TagError("the mail is not embedded yet: search by keyword until `dvc repro` has embedded it")
+    require_one_run(dataset, [*_FILES, *_VECTORS])
+    rows = read_table(dataset.data(places))["text_row"].to_numpy()
+    if rows.max(initial=NO_TEXT) >= len(read_table(dataset.data(vectors), [])):
+        raise _stale(dataset)
+    return rows
+
+
+def _stale(dataset: Dataset) -> TagError:
+    return TagError(f"the files in {dataset.data('')} are from different runs: run `dvc repro`")
+
+
+def _embedded(dataset: Dataset, index: MailIndex) -> tuple[Embedded, Embedded]:
+    mail, files = mail_text_rows(dataset, index), _text_rows(dataset, "document_rows.parquet", _VECTORS[1])
+    if (mail == NO_TEXT).all() and (files == NO_TEXT).all():
         raise TagError(
             "no text is embedded, since the mail has none or the detector reads none: use keywords"
         )
-    if len({read_notes(path)["fingerprint"] for path in paths} - {""}) > 1:
-        raise TagError("the mail and its documents were embedded with different encoders: run `dvc repro`")
-    mail = np.full(len(index), NO_TEXT)
-    mail[rows] = in_scope
-    return Embedded(paths[0], mail), Embedded(paths[1], documents)
+    return Embedded(dataset.data(_VECTORS[0]), mail), Embedded(dataset.data(_VECTORS[1]), files)
 
 
 def _encode(dataset: Dataset, text: str, query: bool) -> np.ndarray:
+    from tag_core.embed.encoder import load_encoder
+    from tag_core.embed.model_files import fingerprint
+
     settings = param(EmbedSettings, "embed")
     if fingerprint(settings) not in [read_notes(dataset.data(name)).get("fingerprint") for name in _VECTORS]:
         raise TagError("the mail was embedded with another encoder than params.yaml names: run `dvc repro`")

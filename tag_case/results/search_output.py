@@ -26,7 +26,7 @@ def print_hits(pages: Iterable[list[Hit]], full: bool, csv: bool) -> None:
         return [*message_row(hit.message), hit.place, hit.snippet, likeness, *body]
 
     columns = [*COLUMNS, "place", "snippet", "likeness", *["text", "quoted"] * full]
-    _print_table(columns, map(row, chain.from_iterable(pages)))
+    print_table(columns, map(row, chain.from_iterable(pages)))
 
 
 def print_message(index: MailIndex, row: int, full: bool, csv: bool) -> None:
@@ -53,7 +53,7 @@ def print_counts(search: Search, by: str, limit: int | None, csv: bool) -> None:
             (*(people[name][number].as_py() or "" for name in columns), count) for number, count in counts
         ]
     if csv:
-        _print_table([*columns, "messages"], rows)
+        print_table([*columns, "messages"], rows)
     elif rows:
         show("\n".join(f"{count:>9,}  {'  '.join(map(one_line, names))}".rstrip() for *names, count in rows))
 
@@ -65,7 +65,7 @@ def print_note(text: str, csv: bool) -> None:
         show(text)
 
 
-def _print_table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+def print_table(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     safe = ([visible(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     for line in sheet_lines(chain([columns], safe), ","):
         sys.stdout.buffer.write(line.encode())

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,9 @@ import tantivy
 from tag_core.base.store import open_table, read_json, read_table, scratch_folder, write_json
 from tag_core.base.workers import worker_count
 from tag_core.search.documents import Documents, store_documents
+from tag_core.search.domains import domains_of
 from tag_core.search.engine import UNDATED, WORDS_FOLDER, schema
-from tag_core.search.facts import FACTS, Parties, domain_of, own_domains
+from tag_core.search.facts import FACTS, Parties, own_domains
 from tag_core.search.index import ABOUT, FACTS_FILE, MESSAGES_FILE, PEOPLE_FILE
 from tag_core.search.lookup import Directory
 from tag_core.search.mapped import write_mapped, write_rows
@@ -133,7 +135,7 @@ def _fields(message: dict[str, Any], facts: dict[str, Any]) -> dict[str, Any]:
         "subject": spaced(message["subject"] or ""),
         "own": spaced(message["text"] or ""),
         "quoted": spaced(message["quoted"] or ""),
-        "domain": list({domain_of(address) for listed in addresses.values() for address in listed} - {""}),
+        "domain": list(set().union(*map(domains_of, chain.from_iterable(addresses.values())))),
         "filter": [name for name, fact in FILTERS.items() if facts[fact]],
         "sender": sender,
         "recipients": len(facts["recipients"]),

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from tag_core.graph.identity.names import organisation
+from tag_core.search.domains import domain_of
 
 BULK_AUDIENCE = 20  # mail to more people than this is bulk
 _OUTSIDE = ("outside", "private")
@@ -30,10 +31,6 @@ FACTS = pa.schema(
         ("draft", pa.bool_()),
     ]
 )
-
-
-def domain_of(address: str) -> str:
-    return address.rpartition("@")[2] if "@" in address else ""
 
 
 def own_domains(everyone: pa.Table, scope_domains: Sequence[str]) -> tuple[str, ...]:

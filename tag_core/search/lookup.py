@@ -25,11 +25,14 @@ class Directory:
         return self.table.num_rows
 
     def find(self, typed: str) -> int | None:
-        """The person with this address or, failing that, the only one who has this name.
+        """The person with this address, or else the only one of this name: in the mail, or else in scope.
 
         Several people who fit are an error, and so is a near miss, which is offered but never taken.
         """
         found = self.matching(typed)
+        if len(found) > 1 and "in_scope" in self.table.column_names:
+            in_scope = found[self.table["in_scope"].take(found).to_numpy()]
+            found = in_scope if len(in_scope) == 1 else found
         if len(found) > 1:
             raise TagError(f"{typed[:80]!r} fits several people: give one of {self.listed(found)}")
         if not len(found) and "@" not in typed and len(near := self.suggest(typed)):

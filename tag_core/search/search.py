@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import tantivy
 
 from tag_core.search import highlight
+from tag_core.search.counts import MOST_VALUES, Role, every_person, tally
 from tag_core.search.engine import UNDATED, reading
 from tag_core.search.index import MailIndex
 from tag_core.search.messages import Message
-from tag_core.search.query import parse, term
+from tag_core.search.query import parse
 from tag_core.search.syntax import FILTERS, WILDCARD, Near, Phrase, QueryError, sought
 from tag_core.search.translate import Marked, Translation, rows_query
 
@@ -82,27 +84,27 @@ class Search:
 
     def by_month(self) -> list[tuple[str | None, int]]:
         """In order of time, with undated mail last, under None."""
-        months = sorted(self._tally("month", 120_001), key=lambda pair: (pair[0] == UNDATED, pair[0]))
+        months = sorted(self._short_tallies["month"], key=lambda pair: (pair[0] == UNDATED, pair[0]))
         return [(None if m == UNDATED else f"{m // 12:04}-{m % 12 + 1:02}", count) for m, count in months]
 
-    def by_person(
-        self, role: Literal["party", "sender"] = "party", limit: int | None = 20
-    ) -> list[tuple[int, int]]:
+    def by_filter(self) -> dict[str, int]:
+        return dict.fromkeys(FILTERS, 0) | dict(self._short_tallies["filter"])
+
+    def by_person(self, role: Role = "party", limit: int | None = 20) -> list[tuple[int, int]]:
         """People's numbers, with how many of the matches they were party to or sent."""
-        return self._tally(role, len(self.index.people), limit)
+        if limit is None or limit > MOST_VALUES:
+            return every_person(self.index, self.matches().rows, role)[:limit]
+        with self._running():
+            return tally(self.index, self._query, [role], limit)[role]
 
     def by_domain(self, limit: int | None = 20) -> list[tuple[str, int]]:
-        """The commonest domains, each counted with its subdomains, as `domain:` finds them."""
-
-        def count(domain: str) -> int:
-            only = self._query.and_must_match(Search(self.index, term("domain", domain))._query)
-            return self.index.searcher.search(only, 1, True, "row").count
-
-        found = [(name, count(name)) for name, _ in self._tally("domain", len(self.index.people), limit)]
-        return sorted(found, key=lambda pair: -pair[1])
-
-    def by_filter(self) -> dict[str, int]:
-        return dict.fromkeys(FILTERS, 0) | dict(self._tally("filter", len(FILTERS)))
+        """Each domain is counted with its subdomains, as `domain:` finds it."""
+        with self._running():
+            if limit is None or limit > MOST_VALUES:
+                return [
+                    p for p in self.index.searcher.terms_with_prefix("domain", "", self._query, limit) if p[1]
+                ]
+            return tally(self.index, self._query, ["domain"], limit)["domain"]
 
     def spans(self, text: str, field: str | None = None) -> list[highlight.Span]:
         """What to highlight in the text of one of syntax.TEXT_FIELDS or, with no field, in any text."""
@@ -137,13 +139,10 @@ class Search:
         order = np.lexsort([rows, -(scores := np.round(keys, 3))])
         return Page(found.count, rows[order], scores[order])
 
-    def _tally(self, field: str, values: int, limit: int | None = None) -> list[tuple]:
-        """The values of a field among the matches, commonest first. There are at most `values` of them."""
-        terms = {"field": field, "size": limit or values + 1, "segment_size": values + 1}
+    @cached_property
+    def _short_tallies(self) -> dict[str, list[tuple]]:
         with self._running():
-            buckets = self.index.searcher.aggregate(self._query, {"all": {"terms": terms}})["all"]["buckets"]
-        pairs = [(b["key"] if isinstance(b["key"], str) else int(b["key"]), b["doc_count"]) for b in buckets]
-        return sorted(pairs, key=lambda pair: (-pair[1], pair[0]))
+            return tally(self.index, self._query, ["month", "filter"], MOST_VALUES)
 
     @contextmanager
     def _running(self) -> Iterator[None]:

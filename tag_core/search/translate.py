@@ -7,6 +7,7 @@ from tantivy import FieldType, Occur, Query
 
 from tag_core.base.errors import TagError
 from tag_core.base.wording import some
+from tag_core.search.domains import is_ending
 from tag_core.search.index import MailIndex
 from tag_core.search.lookup import spellings
 from tag_core.search.syntax import ROLES, WILDCARD, And, Fact, Near, Node, Not, Or, Phrase, QueryError, Range
@@ -64,7 +65,9 @@ class Translation:
         if field in ROLES:
             return self._party(ROLES[field], value)
         if field == "domain":
-            return Query.regex_query(index.schema, field, rf"(.*\.)?{_domain(value)}")
+            if WILDCARD in (name := _domain(value)) or is_ending(name):
+                return Query.regex_query(index.schema, field, rf"(.*\.)?{pattern(name)}")
+            return _one_of(index, field, [name])
         if field == "filename":
             return Query.regex_query(index.schema, "whole_filename", f"(.* )?{pattern(value)}( .*)?")
         if field == "mailbox":
@@ -99,7 +102,7 @@ class Translation:
             if WILDCARD in typed:
                 return fitting(pattern(typed.lower()) + "(@.*)?")
             if typed.startswith("@") or (self._occurs(["domain"], [typed.lower()]) and "." in typed):
-                return fitting(rf".*@(.*\.)?{_domain(typed)}")
+                return fitting(rf".*@(.*\.)?{pattern(_domain(typed))}")
             if self._occurs(ROLES["person"], spellings(typed)):  # as in a draft, which links nobody
                 return among(spellings(typed))
         if not len(found := people.matching(typed)):
@@ -113,4 +116,4 @@ class Translation:
 
 
 def _domain(typed: str) -> str:
-    return pattern(typed.lower().removeprefix("*@").strip("@."))
+    return typed.lower().rpartition("@")[2].removeprefix("*.").strip(".")

@@ -61,6 +61,8 @@ def test_each_count_is_that_of_the_list_that_it_opens(case):
     counts = search.by_filter() | {term("domain", name): count for name, count in search.by_domain()}
     for role, field in (("party", "person"), ("sender", "from")):
         counts |= {term(field, people[number]): count for number, count in search.by_person(role, None)}
+        assert search.by_person(role, 5) == search.by_person(role, None)[:5]
+    assert search.by_domain() == search.by_domain(None)
     assert counts["domain:y.org"] == 2 and counts["from:boss@x.com"] == 4
     assert counts == {key: Search(case.index, search.query, filters=key).count() for key in counts}
 

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from tag_core.search import syntax
 from tag_core.search.query import parse, term
 from tag_core.search.search import Search
 from tag_core.search.syntax import Fact, QueryError
@@ -152,24 +153,8 @@ def test_pages_are_the_whole_list_cut_up(mail, order):
 
 PIECES = [
     *'()"*:-~ \u201c\x00\udc80',
-    *[
-        "AND",
-        "OR",
-        "NOT",
-        "NEAR/2",
-        "not",
-        "from:",
-        "date:",
-        "is:",
-        "id:",
-        "own:",
-        "hour:",
-        "ab",
-        "東",
-        "2024",
-        "..",
-        "@",
-    ],
+    *["AND", "OR", "NOT", "NEAR/2", "not", "ab", "東", "2024", "..", "@"],
+    *[f"{field}:" for field in syntax.FIELDS],
 ]
 
 

@@ -120,7 +120,7 @@ def test_a_bad_search_names_its_fault(tag, words, fault):
 def test_meaning_needs_text_and_the_same_encoder(tag, made, tmp_path, monkeypatch):
     bare = made.make_case(tmp_path, [made.message("1", ["2"], day=None)])
     assert "no text is embedded" in tag("search", "--meaning", "x", inside=bare)
-    monkeypatch.setattr("tag_case.results.meaning.fingerprint", lambda settings: "other")
+    monkeypatch.setattr("tag_core.embed.model_files.fingerprint", lambda settings: "other")
     assert "another encoder" in tag("search", "--meaning", "x")
 
 
