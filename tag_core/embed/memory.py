@@ -70,5 +70,17 @@ def remember(root: Path, embeddings: Path, seconds: Path | None = None) -> None:
             memory.keep(rows.filter(~memory.holds(stored_keys(rows))))
 
 
+def retain(root: Path, keys: np.ndarray) -> None:
+    """Forget every vector, of any encoder, whose text is not among these."""
+    keys = np.unique(keys)
+    for shard in list(root.rglob("*.parquet")):
+        found = stored_keys(rows := VectorMemory._read(shard, VECTORS.names))
+        stays = np.searchsorted(keys, found) != np.searchsorted(keys, found, side="right")
+        if not stays.all():
+            if stays.any():
+                write_table(shard.with_name(_name(rows.filter(stays))), rows.filter(stays))
+            shard.unlink()
+
+
 def _name(table: pa.Table) -> str:
     return f"{hashlib.sha256(stored_keys(table).tobytes()).hexdigest()[:32]}.parquet"
