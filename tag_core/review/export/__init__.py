@@ -1,0 +1,1 @@
+"""What a matter hands over to counsel."""

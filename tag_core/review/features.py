@@ -1,0 +1,127 @@
+"""The TF-IDF weights of every message's terms, stored beside the index and mapped into memory."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from tag_core.base.errors import TagError
+from tag_core.base.store import open_table, replacing, scratch_folder
+from tag_core.review.terms import MAX_CHARACTERS, SHARES, context_counts, width_for, word_counts
+from tag_core.search.index import MailIndex
+from tag_core.search.mapped import read_mapped, write_mapped
+from tag_core.search.messages import Message
+
+_TERMS, _RARITY = "review_terms.arrow", "review_rarity.arrow"
+_BATCH = 8192  # messages
+_MOST_ATTACHMENTS = 10  # whose text counts, for each message
+_PIVOT = 300  # added to the squares of a text's weights, so that one word does not speak for a short message
+_SCHEMA = pa.schema(
+    [
+        ("columns", pa.list_(pa.int32())),
+        ("weights", pa.list_(pa.float32())),
+        ("own_words", pa.int32()),  # how many the sender wrote, with the subject
+        ("all_words", pa.int32()),
+    ]
+)
+
+
+def build_features(index: MailIndex, folder: Path, workers: int | None = None) -> None:
+    """Add the queue's files to an index's `folder`. Memory holds one batch of messages at a time."""
+    width = width_for(len(index))
+    holders = np.zeros(len(SHARES) * width, np.int64)
+    with scratch_folder(folder.parent) as scratch:
+        with pa.ipc.new_file(str(scratch / _TERMS), _SCHEMA) as counted:
+            for batch in _counted(index, folder.parent / "messages.parquet", width):
+                holders += np.bincount(batch["columns"].values, minlength=len(holders))
+                counted.write_batch(batch)
+        rarity = np.where(holders, 1 + np.log((1 + len(index)) / (1 + holders)), 0).astype(np.float32)
+        rarity[holders == 1] /= 2  # most such words are misspelt, and would drown the rest of their message
+        rarity[-width:] = 1  # a rare shape says no more than a common one
+        write_mapped(folder / _RARITY, pa.table({"rarity": rarity[:width]}))
+        with (
+            pa.OSFile(str(scratch / _TERMS)) as counts,
+            replacing(folder / _TERMS) as path,
+            pa.ipc.new_file(str(path), _SCHEMA) as weighted,
+        ):
+            reader = pa.ipc.open_file(counts)
+            for batch in map(reader.get_batch, range(reader.num_record_batches)):
+                weights = _weighted(_matrix(batch, width), rarity, width)
+                weighted.write_batch(_batch(weights, batch["own_words"], batch["all_words"]))
+
+
+def other_text(index: MailIndex, message: Message) -> str:
+    """The start of each attachment's text, after its name."""
+    files = index.documents(message)[:_MOST_ATTACHMENTS]
+    return " ".join(f"{file.name} {file.text[:MAX_CHARACTERS]}" for file in files)
+
+
+class Features:
+    """A sparse matrix of messages by terms, in blocks of rows."""
+
+    def __init__(self, folder: Path) -> None:
+        if not (folder / _TERMS).is_file():
+            raise TagError(
+                f"the index is not finished: run `dvc repro index@{folder.absolute().parent.name}`"
+            )
+        table, self.rarity = read_mapped(folder / _TERMS), read_mapped(folder / _RARITY)["rarity"].to_numpy()
+        self.width = len(self.rarity)
+        self.own_words, self.all_words = table["own_words"].to_numpy(), table["all_words"].to_numpy()
+        self._blocks = [_matrix(batch, self.width) for batch in table.to_batches()]
+
+    def of_text(self, text: str) -> sparse.csr_array:
+        """The row that a message with these words, and nothing else, would have."""
+        counts = word_counts([text], self.width)
+        counts.resize(1, len(SHARES) * self.width)
+        return _weighted(counts, self.rarity, self.width)
+
+    def take(self, rows: np.ndarray) -> sparse.csr_array:
+        order = np.argsort(rows)
+        parts = np.split(
+            rows[order] % _BATCH, np.searchsorted(rows[order], _BATCH * np.arange(1, len(self._blocks)))
+        )
+        taken = [block[part] for block, part in zip(self._blocks, parts, strict=True) if len(part)]
+        return sparse.vstack([self._blocks[0][:0], *taken], format="csr")[np.argsort(order)]
+
+    def times(self, weights: np.ndarray) -> np.ndarray:
+        return np.concatenate([block @ weights for block in self._blocks])
+
+
+def _counted(index: MailIndex, messages: Path, width: int) -> Iterator[pa.RecordBatch]:
+    with open_table(messages) as file:
+        for number, batch in enumerate(file.iter_batches(_BATCH, columns=["subject", "text", "quoted"])):
+            facts = index.facts.slice(number * _BATCH, len(batch))
+            subject, text, quoted = ([(cell or "")[:MAX_CHARACTERS] for cell in c.to_pylist()] for c in batch)
+            for row in np.flatnonzero(facts["attached"]):
+                quoted[row] += " " + other_text(index, *index.fetch([number * _BATCH + row]))
+            own = word_counts(map(" ".join, zip(subject, text, strict=True)), width)
+            rest = word_counts(quoted, width)
+            sizes = [counts.sum(axis=1).astype(np.int32) for counts in (own, rest)]
+            kinds = [own + rest, own, *context_counts(facts, *sizes, width)]
+            yield _batch(sparse.hstack(kinds, format="csr"), sizes[0], sum(sizes))
+
+
+def _weighted(counts: sparse.csr_array, rarity: np.ndarray, width: int) -> sparse.csr_array:
+    """Sublinear TF-IDF, with the squares of each kind of term in a row summing to at most its share."""
+    weights = (1 + np.log(counts.data)) * rarity[counts.indices]
+    rows = np.arange(counts.shape[0], dtype=np.int32)
+    parts = np.repeat(rows * len(SHARES), np.diff(counts.indptr)) + counts.indices // width
+    squares = np.bincount(parts, weights**2, len(rows) * len(SHARES)).reshape(len(rows), -1)
+    pivots = np.array([_PIVOT if "words" in kind else 1e-9 for kind in SHARES])
+    scales = np.sqrt(np.array([*SHARES.values()]) / (squares + pivots)).astype(np.float32)
+    return sparse.csr_array((weights * scales.ravel()[parts], counts.indices, counts.indptr), counts.shape)
+
+
+def _batch(matrix: sparse.csr_array, *sizes: np.ndarray) -> pa.RecordBatch:
+    starts = pa.array(matrix.indptr, pa.int32())
+    lists = [
+        pa.ListArray.from_arrays(starts, values) for values in (matrix.indices.astype(np.int32), matrix.data)
+    ]
+    return pa.record_batch([*lists, *sizes], schema=_SCHEMA)
+
+
+def _matrix(batch: pa.RecordBatch, width: int) -> sparse.csr_array:
+    parts = batch["weights"].values, batch["columns"].values, batch["columns"].offsets
+    return sparse.csr_array(tuple(part.to_numpy() for part in parts), (len(batch), len(SHARES) * width))

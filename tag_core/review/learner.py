@@ -1,0 +1,103 @@
+"""Logistic regression from a matter's marks to a score for every message."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
+
+from tag_core.review.collection import Collection
+
+_STRENGTH = 1.1  # the weight of one mark against the penalty on the coefficients
+_BACKGROUND, _BACKGROUND_WEIGHT = 200, 0.25  # random unread messages, taken as irrelevant
+_SHORTLIST = 10_000  # the best unread messages by their terms, whose vectors are then weighed too
+_NEWTON_STEPS = 5
+
+
+@dataclass(frozen=True)
+class Examples:
+    rows: np.ndarray
+    relevant: np.ndarray
+    weights: np.ndarray
+    description: str  # it counts as one relevant message
+
+
+@dataclass(frozen=True)
+class Model:
+    scores: np.ndarray  # log odds, for every message
+    words: np.ndarray  # the coefficient of each word's column
+    taught: bool  # whether anything relevant was there to learn from
+
+
+def learn(collection: Collection, examples: Examples, unread: np.ndarray) -> Model:
+    """The same examples always give the same model, on whichever machine and in whichever process."""
+    features, meanings, candidates = collection.features, collection.meanings, np.flatnonzero(unread)
+    random = np.random.default_rng(len(examples.rows))
+    background = random.choice(candidates, min(_BACKGROUND, len(candidates)), replace=False)
+    rows = np.concatenate([examples.rows, background])
+    terms = sparse.vstack([features.take(rows), features.of_text(examples.description)], format="csr")
+    relevant = np.concatenate([examples.relevant, np.zeros(len(background)), [1]])
+    described = float(terms[[-1]].count_nonzero() > 0)
+    weights = np.concatenate([examples.weights, np.full(len(background), _BACKGROUND_WEIGHT), [described]])
+
+    used = np.zeros(terms.shape[1], bool)
+    used[terms.indices] = True
+    places = np.cumsum(used, dtype=np.int32)
+    terms = sparse.csr_array(
+        (terms.data, places[terms.indices] - 1, terms.indptr), (len(weights), places[-1])
+    )
+    dense = np.zeros((len(weights), 1 + (meanings.size if meanings else 0)), np.float32)
+    dense[:, 0] = 2  # the intercept; at this size it is penalised little
+    if meanings:
+        dense[:-1, 1:] = meanings.take(rows)
+    of_terms, of_dense = _fit(terms, dense, relevant, _STRENGTH * weights)
+
+    coefficients = np.zeros(len(used), np.float32)
+    coefficients[used] = of_terms
+    scores = features.times(coefficients) + 2 * of_dense[0]
+    if meanings:
+        shortlist = best(scores, candidates, _SHORTLIST)
+        added = meanings.take(shortlist) @ of_dense[1:]
+        scores += added.min(initial=0)  # so that the rest stay behind the shortlist
+        scores[shortlist] += added - added.min(initial=0)
+    return Model(
+        scores, coefficients[: 2 * features.width].reshape(2, -1).sum(axis=0), bool(relevant @ weights)
+    )
+
+
+def best(scores: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
+    """The `count` of these rows with the highest scores, best first. Ties go by row."""
+    if count < len(rows):
+        among = scores[rows]
+        rows = rows[among >= np.partition(among, -count)[-count]]
+    return rows[np.argsort(-scores[rows], kind="stable")[:count]]
+
+
+def _fit(
+    terms: sparse.csr_array, dense: np.ndarray, relevant: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Newton's method on the L2-penalised loss. Importing scikit-learn would take longer than all of this."""
+    split, transposed = terms.shape[1], terms.T
+
+    def forward(vector: np.ndarray) -> np.ndarray:
+        return terms @ vector[:split] + dense @ vector[split:]
+
+    def backward(vector: np.ndarray) -> np.ndarray:
+        single = vector.astype(np.float32)
+        return np.concatenate([transposed @ single, single @ dense])
+
+    def step(coefficients: np.ndarray) -> np.ndarray:
+        chances = chance(forward(coefficients))
+        curvature = weights * chances * (1 - chances)
+        shape = (len(coefficients),) * 2
+        hessian = LinearOperator(shape, lambda v: v + backward(curvature * forward(v)), dtype=np.float32)
+        return cg(hessian, coefficients + backward(weights * (chances - relevant)), rtol=0.03, maxiter=30)[0]
+
+    coefficients = np.zeros(split + dense.shape[1], np.float32)
+    for _ in range(_NEWTON_STEPS):
+        coefficients -= step(coefficients)
+    return coefficients[:split], coefficients[split:]
+
+
+def chance(log_odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(log_odds / 2)) / 2

@@ -1,0 +1,215 @@
+"""The review of one matter: its marks, and the queue that learns from them."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tag_core.base.errors import TagError
+from tag_core.review.collection import Collection
+from tag_core.review.marks import Entry, Mark, append_marks, append_undo, read_entries, standing
+from tag_core.review.matters import Matter, Matters
+from tag_core.review.queue import Offer, Queue
+from tag_core.review.reviewer import reviewer
+from tag_core.search.search import Search
+
+RECENT = 50  # marks
+
+
+@dataclass(frozen=True)
+class Progress:
+    total: int  # the messages in the matter's dates
+    hot: int
+    relevant: int  # with the hot ones
+    irrelevant: int
+    privileged: int
+    unread: int
+    recent: list[bool]  # whether each of the latest marks was relevant
+    curve: list[int]  # how many were found after each mark
+    lost: int  # marked messages that are no longer in the mail
+
+    @property
+    def read(self) -> int:
+        return self.relevant + self.irrelevant
+
+
+class _State:
+    """What follows from a matter's two files as they were at one moment."""
+
+    def __init__(self, matters: Matters, name: str, collection: Collection) -> None:
+        self.matter, self.collection = matters.get(name), collection
+        self.entries = entries = read_entries(matters.log_of(name))
+        ids = list({entry.message for entry in entries})
+        rows = dict(zip(ids, collection.index.rows_of(ids).tolist(), strict=True))
+        marks = standing(entries, lambda message: rows[message] if rows[message] >= 0 else message)
+        self.marks = {row: mark for row, mark in marks.items() if isinstance(row, int)}
+        self.lost, self.within = len(marks) - len(self.marks), collection.within(self.matter)
+        self.unread, self.found = self.within.copy(), np.zeros_like(self.within)
+        self.unread[[row for row, mark in self.marks.items() if mark.grade]] = False
+        self.found[[row for row, mark in self.marks.items() if mark.relevant and self.within[row]]] = True
+
+    @cached_property
+    def queue(self) -> Queue:
+        return Queue(self.collection, self.matter, self.marks, self.unread)
+
+    @cached_property
+    def digest(self) -> str:
+        return self.collection.digest(self.within)
+
+
+class Review:
+    """It follows the matter's files, so it sees at once what another process or a git merge has added."""
+
+    def __init__(self, matters: Matters, name: str, collection: Collection) -> None:
+        self.matters, self.collection, self.name = matters, collection, matters.folder_of(name).name
+        self._log = matters.log_of(name)
+        self._held: tuple[object, _State] | None = None
+        self._fixed: _State | None = None
+
+    @property
+    def _state(self) -> _State:
+        if self._fixed:
+            return self._fixed
+        files = [path.stat() for path in (self._log, self._log.with_name("matter.json")) if path.exists()]
+        version = [(file.st_ino, file.st_mtime_ns, file.st_size) for file in files]
+        if not (held := self._held) or held[0] != version:
+            held = self._held = version, _State(self.matters, self.name, self.collection)
+        return held[1]
+
+    def frozen(self) -> "Review":
+        """A view that stays as the review is now, for work that must not see a mark arrive half-way."""
+        still = copy(self)
+        still._fixed = self._state
+        return still
+
+    @property
+    def matter(self) -> Matter:
+        return self._state.matter
+
+    @property
+    def marks(self) -> dict[int, Mark]:
+        return self._state.marks
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self._state.entries
+
+    @property
+    def within(self) -> np.ndarray:
+        return self._state.within
+
+    @property
+    def mail_digest(self) -> str:
+        return self._state.digest
+
+    @property
+    def provisional(self) -> bool:
+        return not self.collection.final
+
+    def unread(self) -> np.ndarray:
+        return self._state.unread.copy()
+
+    def found(self) -> np.ndarray:
+        return self._state.found.copy()
+
+    def scores(self) -> np.ndarray:
+        return self._state.queue.scores
+
+    def beliefs(self) -> np.ndarray:
+        """1 for what is marked relevant. The head of the queue gets less, by what it has yielded lately."""
+        beliefs, recent = self.found().astype(float), self.progress().recent
+        rows, chances = self._state.queue.likely(int(beliefs.sum()))
+        beliefs[rows] = chances * (sum(recent) + 1) / (len(recent) + 2)
+        return beliefs
+
+    def next(self, limit: int | None = 10) -> list[Offer]:
+        return self._state.queue.offers(limit)
+
+    def caveats(self) -> list[str]:
+        """What whoever reads the queue or the ranking of people should know."""
+        lines = []
+        if not self._state.queue.taught:
+            lines.append(
+                "Nothing in the mail fits this matter yet, so the order means little: "
+                "describe it in other words, give it a query, or mark a message relevant."
+            )
+        if self.provisional:
+            lines.append(
+                "This order is provisional: it uses no vectors until `dvc repro` has embedded the mail."
+            )
+        return lines
+
+    def mark(
+        self,
+        rows: Sequence[int],
+        grade: str | None = None,
+        *,
+        privileged: bool | None = None,
+        note: str = "",
+        who: str | None = None,
+    ) -> None:
+        """What is not given stays as it was. The grade "unread" puts a message back into the queue."""
+        append_marks(self._log, self.collection.ids_of(rows), grade or "", privileged, note, _name(who))
+
+    def undo(self, who: str | None = None) -> list[int]:
+        rows = self.collection.index.rows_of(append_undo(self._log, _name(who)))
+        return rows[rows >= 0].tolist()
+
+    def progress(self) -> Progress:
+        state = self._state
+        graded = [mark for row, mark in state.marks.items() if mark.grade and state.within[row]]
+        relevant = [mark.relevant for mark in graded]
+        return Progress(
+            total=int(state.within.sum()),
+            hot=sum(mark.grade == "hot" for mark in graded),
+            relevant=sum(relevant),
+            irrelevant=len(graded) - sum(relevant),
+            privileged=sum(bool(mark.privileged) for mark in state.marks.values()),
+            unread=int(state.unread.sum()),
+            recent=relevant[-RECENT:],
+            curve=np.cumsum(relevant, dtype=int).tolist(),
+            lost=state.lost,
+        )
+
+    def chronology(self) -> list[tuple[int, Mark]]:
+        """Every hot and relevant message, oldest first and undated last, even one outside the dates."""
+        marks = self.marks
+        rows = np.array(sorted(row for row, mark in marks.items() if mark.relevant), np.int64)
+        return [
+            (row, marks[row]) for row in rows[np.argsort(self.collection.dates[rows], kind="stable")].tolist()
+        ]
+
+
+def start_matter(matters: Matters, collection: Collection, matter: Matter) -> Review:
+    """Add a matter. The messages that it starts from are marked relevant."""
+    return _saved(matters.add, matters, collection, matter, ())
+
+
+def edit_matter(matters: Matters, collection: Collection, matter: Matter) -> Review:
+    return _saved(matters.replace, matters, collection, matter, matters.get(matter.name).like)
+
+
+def _saved(
+    save: Callable[[Matter], None],
+    matters: Matters,
+    collection: Collection,
+    matter: Matter,
+    had: Sequence[str],
+) -> Review:
+    Search(collection.index, matter.query)  # it refuses a malformed one
+    if not collection.within(matter).any():
+        raise TagError("no message lies within those dates")
+    rows = collection.find([message for message in matter.like if message not in had])
+    save(replace(matter, like=tuple(dict.fromkeys([*had, *collection.ids_of(rows)]))))
+    review = Review(matters, matter.name, collection)
+    if fresh := [row for row in rows if row not in review.marks or not review.marks[row].relevant]:
+        review.mark(fresh, "relevant")
+    return review
+
+
+def _name(who: str | None) -> str:
+    if who is not None and not who.strip():
+        raise TagError("a mark needs the name of whoever made it")
+    return " ".join((who or reviewer()).split())
