@@ -15,6 +15,12 @@ COMMANDS = {
     "search": "find messages by keyword, by meaning or by likeness",
     "explain": "print anyone's dossier",
     "label": "record that a person is a subject or is cleared",
+    "matter": "start a matter to look into, change one, or list them",
+    "next": "offer the unread messages that are likeliest to matter",
+    "mark": "record that messages are hot, relevant, irrelevant or privileged",
+    "sample": "draw unread messages at random, to certify recall",
+    "recall": "say how much of the relevant mail has been found",
+    "export": "write a matter's mail and the record of its review to a folder",
     "repair": "remove what is damaged in DVC's own files",
 }
 _ON_THE_WHOLE_CASE = ("init", "repair")  # the others work on one dataset
