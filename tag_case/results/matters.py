@@ -28,7 +28,7 @@ def matters_of(dataset: Dataset) -> Matters:
 
 def open_collection(dataset: Dataset, index: MailIndex | None = None) -> Collection:
     """With the vectors, if they are there and belong to this mail."""
-    from tag_case.results.text_rows import mail_text_rows
+    from tag_case.results.meaning import mail_text_rows
     from tag_core.base.store import read_notes
     from tag_core.embed.settings import HASHED
     from tag_core.review.collection import Collection
