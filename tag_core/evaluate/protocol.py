@@ -10,7 +10,7 @@ from tag_core.evaluate.ranking import Separation, hits
 from tag_core.evaluate.settings import EvaluateSettings
 from tag_core.graph.network import Network
 from tag_core.rank.detector import Detector
-from tag_core.rank.roles import Known, assign_roles
+from tag_core.rank.roles import Known, share_out
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,10 @@ def run_trial(
     if settings.split == "paper":
         detector, negatives = detector.retrained(training, train), tested
 
-    roles = assign_roles(len(detector.evidence), Known(np.sort(known)), Known(), detector.guided, train)
+    roles = share_out(known, detector.guided, train)
     scores = detector.rank(roles.guides).scores
-    guarantee = calibrate(scores, replace(roles, drawn=calibrating), calibration)
+    roles = replace(roles, calibrators=Known(roles.calibrators.subjects, calibrating))
+    guarantee = calibrate(scores, roles, calibration)
 
     def share_above(threshold: float | None, people: np.ndarray) -> float:
         return 0.0 if threshold is None else float(np.mean(scores[people] > threshold))

@@ -13,6 +13,7 @@ from pydantic import AfterValidator
 @dataclass(frozen=True)
 class Use:
     part_of: tuple[str, ...] = ()  # the detectors that combine this view with others
+    guided: bool = False  # whether it needs guides
     reads_text: bool = False  # whether the mail must be embedded for it
 
 
@@ -20,10 +21,10 @@ VIEWS = {
     "tag": Use(("default", "unguided"), reads_text=True),
     "standing": Use(("default", "unguided")),
     "content": Use(("default", "unguided"), reads_text=True),
-    "similar": Use(("default",), reads_text=True),
-    "circle": Use(("default",)),
-    "position": Use(("default",)),
-    "tag_guided": Use(reads_text=True),
+    "similar": Use(("default",), guided=True, reads_text=True),
+    "circle": Use(("default",), guided=True),
+    "position": Use(("default",), guided=True),
+    "tag_guided": Use(guided=True, reads_text=True),
     "brokers": Use(),
     "in_degree": Use(),
     "llm": Use(),
@@ -44,6 +45,11 @@ def _listed(name: str) -> str:
 
 
 DetectorName = Annotated[str, AfterValidator(_listed)]
+
+
+def is_guided(detector: DetectorName) -> bool:
+    """Whether known subjects change the detector's ranking."""
+    return any(VIEWS[view].guided for view in VIEWS_OF[detector])
 
 
 def reads_text(detector: DetectorName) -> bool:
