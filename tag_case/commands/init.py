@@ -1,7 +1,10 @@
 """`tag init`: the arguments that make, join or change a case."""
 
 import argparse
+import shlex
 from pathlib import Path
+
+from tag_case.runtime.running import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,23 +32,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tag_case.runtime.approval import approve, is_approved
-    from tag_case.setup.case_folder import check_folder, check_labels, write_case
+    from tag_case.migrations.stored import migrate_stored
+    from tag_case.setup.case_folder import check_folder, check_labels, record_approvals, write_case
     from tag_case.setup.case_params import CaseParams
+    from tag_case.setup.case_sources import CaseSources
 
     case = args.case.expanduser().resolve()
     check_folder(case)
     params = CaseParams(case)
-    params.add_sources(args.source)
+    sources = CaseSources(case, params.tree)
+    sources.add(args.source)
     scope = {"domains": args.domain, "two_way": args.two_way, "since": args.since, "until": args.until}
     params.narrow({key: value for key, value in scope.items() if value is not None})
-    assigned = [params.assign(assignment) for assignment in args.set]
+    typed = {key for assignment in args.set for key in params.assign(assignment)}
+    sources.withhold_queries()
     settings = params.checked()
     if args.labels:
         check_labels(case, args.labels)
-    write_case(case, params.text(), settings, args.labels)
-    if "scheduler" in assigned:
-        approve(case, settings.scheduler)
-    elif settings.scheduler and not is_approved(case, settings.scheduler):
-        params.notices.append("params.yaml names a scheduler, which gets no mail until you --set it.")
-    print(*params.notices, f"The case is ready. Next: cd {args.case} && dvc repro", sep="\n")
+    write_case(case, params, sources.whole_urls, args.labels)
+    notices = [*sources.notices, *record_approvals(case, settings, typed), *migrate_stored(case, settings)]
+    done = f"upgraded to format {settings.format}" if params.is_upgraded else "ready"
+    print(*map(printable, notices), sep="\n", end="\n" * bool(notices))
+    print(f"The case is {done}. Next: cd {printable(shlex.quote(str(args.case)))} && dvc repro")

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from tag_case.runtime.damage import damaged_claims, damaged_objects, damaged_records
 from tag_case.runtime.workspace import LOCK
-from tag_core.base.errors import TagError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,22 +12,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from dvc.exceptions import DvcException
-    from dvc.repo import Repo
+    from tag_case.runtime.records import dvc_repository
 
-    try:
-        with Repo() as repo, repo.lock:
-            damaged = [
-                *damaged_objects(Path(repo.cache.local.path)),
-                *damaged_records(Path(repo.root_dir, LOCK), Path(repo.stage_cache.cache_dir)),
-                *damaged_claims(Path(repo.tmp_dir, "rwlock")),
-            ]
-            for path in damaged:
-                path.unlink()
-                print(f"Removed {path}, which was damaged.")
-            for folder in Path(repo.stage_cache.cache_dir).glob("*/*"):
-                if folder.is_dir() and not any(folder.iterdir()):  # DVC fails on a key that has no record
-                    folder.rmdir()
-    except DvcException as error:
-        raise TagError(str(error)) from None
+    with dvc_repository() as repo, repo.lock:
+        runs = Path(repo.stage_cache.cache_dir)
+        damaged = [
+            *damaged_objects(Path(repo.cache.local.path)),
+            *damaged_records(Path(repo.root_dir, LOCK), runs),
+            *damaged_claims(Path(repo.tmp_dir, "rwlock")),
+        ]
+        for path in damaged:
+            path.unlink()
+            print(f"Removed {path}, which was damaged.")
+        for key in runs.glob("*/*"):
+            if key.is_dir() and not any(key.iterdir()):  # DVC fails on a key that has no record
+                key.rmdir()
     print("Next: dvc repro" if damaged else "DVC's cache and lock files are sound.")

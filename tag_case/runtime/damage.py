@@ -9,21 +9,31 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from tag_case.runtime.workspace import LOCK
 from tag_core.base.errors import DamagedFile, TagError
 
 
 @contextmanager
 def discarding_damage() -> Iterator[None]:
-    """Remove a stage's output that turns out to be damaged, and any damaged copy in the cache."""
+    """Remove a stage's output that cannot be decoded, but only if its hash shows that it has been altered."""
     try:
         yield
     except DamagedFile as error:
-        if not (Path(".dvc").is_dir() and error.path.absolute().is_relative_to(Path("data").absolute())):
-            raise
-        from dvc.repo import Repo
+        from tag_case.runtime.records import dvc_repository
 
-        with Repo() as repo:
+        if not (LOCK.exists() and error.path.absolute().is_relative_to(Path("data").absolute())):
+            raise
+        with dvc_repository() as repo:
+            stage, recorded = _recorded(repo, error.path)
+            if not recorded:
+                raise
+            if recorded == _md5(error.path):
+                raise TagError(
+                    f"{error.path} cannot be read ({error.cause}), though it is just as its stage left it. "
+                    f"Nothing was removed. To make it again, run `dvc repro --force --single-item {stage}`"
+                ) from None
             copies = list(damaged_objects(Path(repo.cache.local.path), error.path.stat().st_size))
         for path in (*copies, error.path):
             path.unlink()
@@ -33,14 +43,27 @@ def discarding_damage() -> Iterator[None]:
         ) from None
 
 
+def _recorded(repo: Any, path: Path) -> tuple[str, str | None]:
+    """The stage that wrote this file, and the file's hash at that time."""
+    for output in repo.index.outs:
+        if output.hash_info and path.absolute().is_relative_to(output.fs_path):
+            inside = path.absolute().relative_to(output.fs_path).parts
+            found = output.get_obj(filter_info=str(path.absolute())) if inside else output
+            return output.stage.addressing, found and found.hash_info.value
+    return "", None
+
+
+def _md5(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "md5").hexdigest()
+
+
 def damaged_objects(cache: Path, size: int | None = None) -> Iterator[Path]:
     """The files, of this size if one is given, whose content is not what their name says."""
     for path in cache.glob("??/*"):
         name = re.fullmatch(r"([0-9a-f]{32})(\.dir)?", path.parent.name + path.name)
-        if name and size in (None, path.stat().st_size):
-            with path.open("rb") as file:
-                if hashlib.file_digest(file, "md5").hexdigest() != name[1]:
-                    yield path
+        if name and size in (None, path.stat().st_size) and _md5(path) != name[1]:
+            yield path
 
 
 def damaged_records(lock: Path, runs: Path) -> Iterator[Path]:

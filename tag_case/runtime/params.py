@@ -7,19 +7,29 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypeForm
 
-from tag_case.runtime.workspace import PARAMS
+from tag_case.runtime.workspace import PARAMS, PIPELINE
 from tag_core.base.errors import TagError
 
 T = TypeVar("T")
+_pinned: dict[Path, Any] = {}
 
 
-def load_params(path: Path) -> Any:
+def load_yaml(path: Path) -> Any:
     try:
         return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except FileNotFoundError:
         raise TagError(f"no {path} here: run this in a case folder, which `tag init` makes") from None
     except (yaml.YAMLError, ValueError) as error:
         raise TagError(f"{path} is not valid YAML: {error}") from None
+
+
+def load_params(path: Path = PARAMS) -> Any:
+    return _pinned[path] if path in _pinned else load_yaml(path)
+
+
+def pin_params() -> Any:
+    """From now on this process sees params.yaml as it is now, so that no stage mixes two versions of it."""
+    return _pinned.setdefault(PARAMS, load_yaml(PARAMS))
 
 
 def validated(kind: TypeForm[T], value: object, *keys: str) -> T:
@@ -33,15 +43,24 @@ def validated(kind: TypeForm[T], value: object, *keys: str) -> T:
             raise TagError(f"unknown parameter {key}") from None
         if fault["type"] == "missing":
             raise TagError(f"missing parameter {key}") from None
-        found = "" if isinstance(fault["input"], dict) else f" ({fault['input']!r})"
+        may_hold_secret = isinstance(fault["input"], dict) or key.endswith("url")
+        found = "" if may_hold_secret else f" ({fault['input']!r})"
         raise TagError(f"bad parameter {key}{found}: {fault['msg'].removeprefix('Value error, ')}") from None
 
 
 def param(kind: TypeForm[T], *keys: str) -> T:
     """The value or section of params.yaml under `keys`, as in `param(Scope, "datasets", name, "scope")`."""
-    value = load_params(PARAMS)
+    value = load_params()
     for key in keys:
         if not isinstance(value, dict) or key not in value:
             raise TagError(f"missing parameter {'.'.join(keys)}")
         value = value[key]
     return validated(kind, value, *keys)
+
+
+def require_current_format() -> None:
+    own, current = param(int, "format"), load_yaml(PIPELINE / PARAMS)["format"]
+    if own < current:
+        raise TagError("an older TAG made this case: upgrade it with `tag init .`, then run `dvc repro`")
+    if own > current:
+        raise TagError(f"a newer TAG made this case (format {own}): install that version")

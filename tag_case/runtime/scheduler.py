@@ -1,18 +1,14 @@
 """Where a stage runs its shards. No stage declares this as a dependency, so it is in no cache key."""
 
 import os
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from pydantic import PositiveFloat
 
-from tag_case.runtime.approval import Address, is_approved
+from tag_case.runtime.approval import Address, require_approval
 from tag_case.runtime.params import load_params, validated
 from tag_case.runtime.running import printable
-from tag_case.runtime.workspace import PARAMS
-from tag_core.base.errors import TagError
 from tag_core.base.workers import Engine
 
 WAIT_SECONDS = 30
@@ -38,11 +34,8 @@ def named_cluster(cargo: str) -> Iterator[Engine | None]:
 def _address() -> str | None:
     if asked := os.environ.get("TAG_SCHEDULER", "").strip():
         return None if asked == "local" else validated(Address, asked, "TAG_SCHEDULER")
-    if (named := load_params(PARAMS).get("scheduler")) is None:
+    if (named := load_params().get("scheduler")) is None:
         return None
-    if not is_approved(Path(), address := validated(Address, named, "scheduler")):
-        raise TagError(
-            f"{PARAMS} would send the mail to {address}, which you have not approved here: to do so, run "
-            f"`tag init . --set scheduler={shlex.quote(address)}`, or else set TAG_SCHEDULER=local"
-        )
+    address = validated(Address, named, "scheduler")
+    require_approval({"scheduler": address}, ", or else set TAG_SCHEDULER=local")
     return address

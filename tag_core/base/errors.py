@@ -16,7 +16,7 @@ class DiskFull(TagError):
 
 
 class DamagedFile(TagError):
-    """A stored file does not hold what was written to it."""
+    """A stored file cannot be decoded, so it may not hold what was written to it."""
 
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(path, cause)

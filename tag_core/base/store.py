@@ -16,9 +16,12 @@ import pyarrow.parquet as pq
 
 from tag_core.base.errors import DamagedFile, DiskFull, TagError, lack_of_room
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_READABLE = ("1", "2")  # format 2 only added columns and files
 _VERSION_KEY = "tag_format"
 FORMAT_NOTE = {_VERSION_KEY: str(FORMAT_VERSION)}
+
+Columns = Sequence[str] | None
 
 
 @contextmanager
@@ -47,26 +50,53 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
         yield Path(folder)
 
 
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def remove(path: Path) -> None:
+    """Delete a file or a folder, if it is there. Of a link, only the link goes."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
 class StoredTable(pq.ParquetFile):
     """A Parquet file whose damage is reported by name, in whichever way it is read."""
 
     def __init__(self, path: Path, metadata: pq.FileMetaData | None = None) -> None:
         self.path = path
         with _reading(path):
-            # With pre_buffer, reading in batches would hold the whole file.
-            super().__init__(path, metadata=metadata, page_checksum_verification=True, pre_buffer=False)
+            # Arrow takes any name as bytes. With pre_buffer, reading in batches would hold the whole file.
+            file = pa.OSFile(os.fsencode(path))
+            super().__init__(file, metadata=metadata, page_checksum_verification=True, pre_buffer=False)
+            self._names = set(self.schema_arrow.names)
 
-    def read(self, *arguments: Any, **options: Any) -> pa.Table:
-        with _reading(self.path):
-            return super().read(*arguments, **options)
+    def close(self, force: bool = True) -> None:
+        super().close(force)
 
-    def read_row_group(self, *arguments: Any, **options: Any) -> pa.Table:
-        with _reading(self.path):
-            return super().read_row_group(*arguments, **options)
+    def read(self, columns: Columns = None, *arguments: Any, **options: Any) -> pa.Table:
+        with self._reading(columns):
+            return super().read(columns, *arguments, **options)
+
+    def read_row_group(self, group: int, columns: Columns = None, **options: Any) -> pa.Table:
+        with self._reading(columns):
+            return super().read_row_group(group, columns, **options)
 
     def iter_batches(self, *arguments: Any, **options: Any) -> Iterator[pa.RecordBatch]:
-        with _reading(self.path):
+        with self._reading(options.get("columns")):
             yield from super().iter_batches(*arguments, **options)
+
+    @contextmanager
+    def _reading(self, columns: Columns) -> Iterator[None]:
+        """Arrow would silently leave out a column that an older format lacks."""
+        lacking = {name.partition(".")[0] for name in columns or ()} - self._names
+        if lacking and _notes(self).get(_VERSION_KEY) != str(FORMAT_VERSION):
+            raise TagError(f"{self.path} was made by an older TAG: run `dvc repro`")
+        with _reading(self.path):
+            yield
 
 
 @contextmanager
@@ -77,7 +107,8 @@ def table_writer(
     stamped = schema.with_metadata({**(notes or {}), **FORMAT_NOTE})
     with (
         replacing(path) as scratch,
-        pq.ParquetWriter(scratch, stamped, compression="zstd", write_page_checksum=True) as writer,
+        pa.OSFile(os.fsencode(scratch), "wb") as file,
+        pq.ParquetWriter(file, stamped, compression="zstd", write_page_checksum=True) as writer,
     ):
         yield writer
 
@@ -94,7 +125,7 @@ def open_table(path: Path) -> StoredTable:
     return file
 
 
-def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+def read_table(path: Path, columns: Columns = None) -> pa.Table:
     with open_table(path) as file:
         return file.read(columns)
 
@@ -102,6 +133,11 @@ def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
 def read_notes(path: Path) -> dict[str, str]:
     with open_table(path) as file:
         return _notes(file)
+
+
+def is_outdated(path: Path) -> bool:
+    """Whether an older TAG wrote this table."""
+    return read_notes(path)[_VERSION_KEY] != str(FORMAT_VERSION)
 
 
 def write_json(path: Path, record: Mapping[str, Any]) -> None:
@@ -129,8 +165,8 @@ def _reading(path: Path) -> Iterator[None]:
     except FileNotFoundError:
         raise TagError(f"{path} does not exist yet: run `dvc repro`") from None
     except (OSError, ValueError, pa.ArrowException) as error:
-        if getattr(error, "errno", None) or isinstance(error, MemoryError):  # not the file's fault
-            raise TagError(f"{path} cannot be read ({error})") from None
+        if getattr(error, "errno", None) or isinstance(error, MemoryError | UnicodeEncodeError):
+            raise TagError(f"{path} cannot be read ({error})") from None  # which is not the file's fault
         raise DamagedFile(path, str(error).strip()) from None
 
 
@@ -153,11 +189,13 @@ def _sweep(folder: Path, pattern: str) -> None:
                 try:
                     os.kill(int(writer[1]), 0)
                 except ProcessLookupError:
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+                    remove(path)
 
 
 def _check_version(path: Path, version: object) -> None:
     if version is None:
         raise DamagedFile(path, "it has no format version")
-    if str(version) != str(FORMAT_VERSION):
-        raise TagError(f"{path} has format version {version}, and this TAG reads {FORMAT_VERSION}")
+    if str(version) not in _READABLE:
+        raise TagError(
+            f"{path} has format {version}, which is newer than this TAG reads: install a newer TAG"
+        )

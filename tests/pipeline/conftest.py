@@ -39,7 +39,7 @@ class Case:
     def repro(self, *arguments):
         """The stages that ran, in order, other than the check of params.yaml."""
         self.output = self.run("dvc", "repro", *arguments)
-        return re.findall(r"Running stage '(?!check)(\w+)", self.output)
+        return re.findall(r"Running stage '(?!link|check|scan|marks|sharing|summary)(\w+)", self.output)
 
     def commit(self):
         self.run("git", "add", "-A")

@@ -11,6 +11,7 @@ class Download(Settings):
     url: str
     sha256: str | None = Field(default=None, pattern="^[0-9a-fA-F]{64}$")  # null accepts what comes
     file: str  # its name on disk
+    private_query: bool = False  # the URL goes on after a ?, and that part is kept out of git
 
     @field_validator("url")
     @classmethod
@@ -18,6 +19,8 @@ class Download(Settings):
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError("a URL starts with http:// or https:// and a host")
+        if "@" in parts.netloc:
+            raise ValueError("TAG sends no login in a URL: download the file yourself and give its path")
         return url
 
     @field_validator("file")
