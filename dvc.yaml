@@ -2,11 +2,21 @@
 # Only the embeddings are pushed: the other outputs hold mail text or names.
 # Stages run in this order, so the report is there before the evaluation starts.
 stages:
+  # `dvc exp run --temp` and `--queue` work in a copy that lacks the links to the code. This makes them.
+  link:
+    cmd: sh "$DVC_ROOT/stages/run" link
+    outs:
+      - stages/run: {cache: false, persist: true}
+
+  # DVC leaves an output with `persist` in place, and never restores its stage from the run cache.
   check:
     cmd: exec sh stages/run check
-    deps: [stages/run, stages/check.py, tag_case/runtime, tag_case/setup, tag_core]
+    deps: [stages/run, stages/check.py, tag_case/runtime, tag_case/setup, tag_case/sources, tag_core]
     params:
       - params.yaml:
+    outs:
+      - data/downloads/README: &kept {push: false, persist: true}
+      - data/samples/README: *kept
 
   sample:
     foreach: ${samples}
@@ -21,18 +31,36 @@ stages:
     foreach: ${downloads}
     do:
       cmd: exec sh stages/run download ${key}
-      deps: [stages/run, stages/download.py, tag_case/runtime, tag_core/base, tag_core/read/download]
-      params: ["downloads.${key}"]
+      deps: [
+        data/downloads/README,
+        stages/run, stages/download.py, tag_case/runtime, tag_case/sources, tag_core/base, tag_core/read/download,
+      ]
+      params: ["downloads.${key}", sources]
       outs:
-        - data/downloads/${key}: *private
+        - data/downloads/${key}: *kept
+
+  # No stage depends on a source itself, since it may be unplugged: see tag_case/sources/scan.py.
+  scan:
+    foreach: ${sources}
+    do:
+      cmd: exec sh stages/run scan ${key}
+      deps: [
+        data/downloads, data/samples,
+        stages/run, stages/scan.py, tag_case/runtime, tag_case/sources, tag_core/base, tag_core/read,
+        tag_core/parse/settings.py,
+      ]
+      params: ["sources.${key}.path"]
+      outs:
+        - data/.scans/${key}.json: *kept
+        - data/.scans/${key}.link: {cache: false, persist: true}
 
   read:
     foreach: ${sources}
     do:
       cmd: exec sh stages/run read ${key}
       deps: [
-        "${item.path}",
-        stages/run, stages/read.py, tag_case/runtime, tag_core/base, tag_core/read,
+        "data/.scans/${key}.json",
+        stages/run, stages/read.py, tag_case/runtime, tag_case/sources, tag_core/base, tag_core/read,
         tag_core/parse/settings.py, tag_core/parse/own_words,
       ]
       params: [parse]
@@ -269,3 +297,13 @@ stages:
       outs:
         - metrics/studies/${key}.md: {cache: false}
         - metrics/studies/${key}.png: {cache: false}
+
+  summary:
+    foreach: ${datasets}
+    do:
+      cmd: exec sh stages/run summary ${key}
+      deps: [
+        "data/${key}/intake.json", "data/${key}/verdicts.parquet", "data/${key}/guarantee.json",
+        "reports/${key}", "metrics/${key}.json",
+        stages/run, stages/summary.py, tag_case/runtime, tag_core/base,
+      ]

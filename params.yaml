@@ -1,5 +1,5 @@
 # Edit a value, then run `dvc repro`: only what depends on it runs again.
-format: 1
+format: 2
 
 datasets:
   company:
@@ -21,7 +21,7 @@ samples:
   company: {kind: company, seed: 0}
   criminal: {kind: criminal, seed: 0}
 downloads: {}
-share_text: false # true lets `dvc push` send mail text; `tag init` applies it
+share_text: false # true lets `dvc push` send mail text, once `tag init .` has applied it
 scheduler: null # a Dask scheduler, which is sent the mail; approve it with `tag init . --set scheduler=...`
 
 # default, unguided, or one view alone: tag, standing, content, similar, circle, position, tag_guided,

@@ -1,11 +1,11 @@
 """Have a language model rate everyone. Nothing is sent anywhere unless the detector is llm."""
 
+from tag_case.runtime.approved_llm import approved_llm
 from tag_case.runtime.params import param
 from tag_case.runtime.running import printable
 from tag_case.runtime.workspace import LOCAL, Dataset
 from tag_core.base.store import write_table
 from tag_core.llm.schema import NOTHING_TO_RATE, RATINGS
-from tag_core.llm.settings import LlmSettings
 from tag_core.rank.detectors import VIEWS_OF, DetectorName
 
 LISTED = 10
@@ -23,7 +23,7 @@ def main(name: str) -> None:
     from tag_core.graph.network import Network
     from tag_core.llm.rating import rate_people, rating_cost
 
-    network, settings = Network.load(dataset.data("graph")), param(LlmSettings, "llm")
+    network, settings = Network.load(dataset.data("graph")), approved_llm()
     everyone = np.arange(len(network))
     ratings, sent = rate_people(
         network, dataset.data("messages.parquet"), everyone, settings, LOCAL / "answers.sqlite"

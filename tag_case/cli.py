@@ -22,8 +22,9 @@ COMMANDS = {
     "recall": "say how much of the relevant mail has been found",
     "export": "write a matter's mail and the record of its review to a folder",
     "repair": "remove what is damaged in DVC's own files",
+    "purge": "remove what earlier runs left of mail that was since deleted from a source",
 }
-_ON_THE_WHOLE_CASE = ("init", "repair")  # the others work on one dataset
+_ON_THE_WHOLE_CASE = ("init", "repair", "purge")  # the others work on one dataset
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ class DatasetSettings(Settings):
 
 
 class Params(Settings):
-    format: Literal[1]
+    format: Literal[2]
     datasets: dict[Name, DatasetSettings]
     sources: dict[Name, Source]
     downloads: dict[Name, Download]

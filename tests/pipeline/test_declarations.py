@@ -10,6 +10,7 @@ from tests.imports import ROOT, all_imports, direct_imports
 STAGES = {
     name: stage.get("do", stage)
     for name, stage in yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"].items()
+    if name != "link"  # it runs no Python
 }
 STEPS = [
     *[
