@@ -1,10 +1,12 @@
-"""The whole job in one call, for a notebook: a DataFrame of edges in, ranked people out."""
+"""For a notebook: a DataFrame of edges in, and out come ranked people, or mail to search and review."""
 
 import tempfile
+import weakref
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,13 +21,12 @@ from tag_core.calibrate.wording import statements
 from tag_core.centrality.measures import centralities
 from tag_core.centrality.settings import CentralitySettings
 from tag_core.embed.corpus import embed_corpus
-from tag_core.embed.settings import EmbedSettings
+from tag_core.embed.settings import HASHED, EmbedSettings
 from tag_core.embed.texts import write_texts
 from tag_core.embed.vectors import vector_blocks
 from tag_core.evidence.evidence import Evidence
-from tag_core.graph.build import build_network
+from tag_core.graph.build import BuiltNetwork, build_network
 from tag_core.graph.columns import StoredColumns
-from tag_core.graph.network import Network
 from tag_core.graph.settings import Scope
 from tag_core.parse.merge import merge_sources
 from tag_core.parse.settings import ParseSettings
@@ -35,6 +36,13 @@ from tag_core.rank.labels import Label
 from tag_core.rank.people_table import ranked, side_by_side
 from tag_core.rank.scoring import score_people
 from tag_core.read.read_source import read_source
+from tag_core.review.collection import Collection
+from tag_core.review.features import build_features
+from tag_core.review.frames import Mail
+from tag_core.review.matters import Matters
+from tag_core.review.meanings import Meanings
+from tag_core.search.build import build_index
+from tag_core.search.index import MailIndex
 from tag_core.train.settings import TrainSettings
 
 
@@ -90,7 +98,36 @@ def rank(
     return frame
 
 
-def _network(edges: pd.DataFrame, folder: Path, settings: ParseSettings, scope: Scope | None) -> Network:
+def open_mail(
+    edges: pd.DataFrame,
+    *,
+    folder: Path | str | None = None,
+    vectors: bool = True,
+    parse: ParseSettings | None = None,
+    embed: EmbedSettings | None = None,
+) -> Mail:
+    """Index an edge table, to search it and to review matters in it.
+
+    Matters, marks and vectors are kept in `folder`. Without one they last only as long as the result.
+    With `vectors` off nothing is embedded, and the queue goes by words, people and time.
+    """
+    scratch, embed = tempfile.TemporaryDirectory(prefix="tag-"), embed or EmbedSettings()
+    data, kept = Path(scratch.name, "data"), Path(folder or scratch.name).absolute()
+    data.mkdir()
+    _network(edges, data, parse or ParseSettings(), None).save(data / "graph")
+    build_index(data)
+    index, meanings = MailIndex(data / "index"), None
+    build_features(index, index.folder)
+    if vectors and embed.model != HASHED:
+        rows = write_texts(data / "messages.parquet", np.arange(len(index)), data / "texts.parquet", True)
+        embed_corpus(data / "texts.parquet", data / "embeddings.parquet", embed, kept / "vectors")
+        meanings = Meanings(data / "embeddings.parquet", rows) if rows.max() >= 0 else None
+    mail = Mail(Collection(index, lambda: meanings), Matters(kept / "matters"))
+    weakref.finalize(mail, scratch.cleanup)
+    return mail
+
+
+def _network(edges: pd.DataFrame, folder: Path, settings: ParseSettings, scope: Scope | None) -> BuiltNetwork:
     """By way of a file, so that the pipeline's own reader takes the columns, addresses and dates."""
     try:
         pq.write_table(pa.Table.from_pandas(edges, preserve_index=False), folder / "rows.parquet")

@@ -2,7 +2,6 @@
 
 import argparse
 from dataclasses import replace
-from datetime import date, timedelta
 from typing import Any
 
 from tag_case.runtime.no_pandas import without_pandas
@@ -38,14 +37,13 @@ def _save(dataset: Dataset, args: argparse.Namespace) -> None:
     from tag_case.results.matters import matters_of, open_collection
     from tag_core.base.wording import counted
     from tag_core.report.rendering import Commands, show
-    from tag_core.review.matters import Matter
+    from tag_core.review.matters import Matter, day_of
     from tag_core.review.review import edit_matter, start_matter
-    from tag_core.search.search import Search
 
     given: dict[str, Any] = {
         key: text.strip() for key in ("about", "query") if (text := vars(args)[key]) is not None
     }
-    given |= {key: _day(key, text) for key in ("since", "until") if (text := vars(args)[key]) is not None}
+    given |= {key: day_of(key, text) for key in ("since", "until") if (text := vars(args)[key]) is not None}
     matters, collection = matters_of(dataset), open_collection(dataset)
     if args.action == "add":
         review = start_matter(matters, collection, Matter(args.name, like=tuple(args.like), **given))
@@ -55,20 +53,9 @@ def _save(dataset: Dataset, args: argparse.Namespace) -> None:
     matter = review.matter
     lines = [f"The matter {matter.name} covers {counted(int(review.within.sum()), 'message')}."]
     if matter.query:
-        hits = Search(collection.index, matter.query).matches().rows
+        hits = collection.matches(matter.query, None).rows
         lines.append(f"Its query matches {int(review.within[hits].sum()):,} of them.")
     show(" ".join([*lines, f"Read on with: {Commands()('next', matter=matter.name)}"]))
-
-
-def _day(option: str, typed: str) -> date | None:
-    from tag_core.search.ranges import covered
-
-    if not typed.strip():
-        return None
-    try:
-        return date(1970, 1, 1) + timedelta(milliseconds=covered(typed)[option == "until"])
-    except ValueError as error:
-        raise TagError(f"--{option} {error}") from None
 
 
 def _list(dataset: Dataset) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tag_case.runtime.params import param
-from tag_case.runtime.workspace import Dataset
+from tag_case.runtime.workspace import MATTERS, Dataset
 from tag_core.base.errors import TagError
 from tag_core.review.matters import Matters
 
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from tag_core.review.meanings import Meanings
     from tag_core.review.review import Review
     from tag_core.search.index import MailIndex
-
-MATTERS = Path("matters")
 
 
 def matters_of(dataset: Dataset) -> Matters:

@@ -28,7 +28,7 @@ _SCHEMA = pa.schema(
 )
 
 
-def build_features(index: MailIndex, folder: Path, workers: int | None = None) -> None:
+def build_features(index: MailIndex, folder: Path) -> None:
     """Add the queue's files to an index's `folder`. Memory holds one batch of messages at a time."""
     width = width_for(len(index))
     holders = np.zeros(len(SHARES) * width, np.int64)

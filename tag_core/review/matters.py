@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -14,6 +14,7 @@ from tag_core.base.store import replacing
 from tag_core.base.wording import some
 from tag_core.review.marks import GRADES, Entry, Mark, read_entries, stamp, standing
 from tag_core.review.reviewer import reviewer
+from tag_core.search.ranges import covered
 
 FORMAT = 1
 QUERY_COLUMNS = ("query", "found", "matter", "who", "when")
@@ -44,7 +45,7 @@ class Matters:
 
     def folder_of(self, name: str) -> Path:
         names = self.names()
-        if known := name if name in names else self._known(name):
+        if known := name if name in names else self.known(name):
             return self.folder / known
         hint = f"the matters are {some(names, 12)}" if names else "start one with `tag matter add`"
         raise TagError(f"there is no matter {name[:60]!r}: {hint}")
@@ -68,7 +69,7 @@ class Matters:
                 f"{matter.name[:60]!r} cannot name a matter: use up to 60 letters and digits, "
                 "with spaces, dots or dashes between them"
             )
-        if known := self._known(matter.name):
+        if known := self.known(matter.name):
             raise TagError(f"there is already a matter {known!r}: change it with `tag matter edit`")
         _write(self.folder / matter.name, matter)
 
@@ -108,9 +109,21 @@ class Matters:
             [row[column] for column in QUERY_COLUMNS] for row in sorted(ours, key=lambda row: row["when"])
         ]
 
-    def _known(self, name: str) -> str | None:
+    def known(self, name: str) -> str | None:
         """Names that differ only in case would be one folder on some systems."""
         return next((known for known in self.names() if known.casefold() == name.strip().casefold()), None)
+
+
+def day_of(end: str, typed: str) -> date | None:
+    """A matter's `since` or `until`, from a day, a month or a year. Nothing leaves that end open."""
+    try:
+        return (
+            date(1970, 1, 1) + timedelta(milliseconds=covered(typed)[end == "until"])
+            if typed.strip()
+            else None
+        )
+    except ValueError as error:
+        raise TagError(f"{end}: {error}") from None
 
 
 def _write(folder: Path, matter: Matter) -> None:

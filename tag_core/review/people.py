@@ -15,6 +15,16 @@ _FORWARDED, _FEW_WORDS = 0.4, 25  # for passing it on with next to nothing added
 _LONG = 600  # words, at which a message counts half; press digests run to thousands
 _BULK, _WITH_SUBJECT, _NOT_A_PERSON = 0.2, 2.0, 0.1
 _VOLUME_POWER, _VOLUME_FLOOR = 0.35, 50
+_TABLE = pa.schema(
+    {"rank": pa.int64(), "person": pa.string(), "addresses": pa.string(), "score": pa.float64()}
+    | {
+        "name": pa.string(),
+        "wrote": pa.int64(),
+        "received": pa.int64(),
+        "hot": pa.int64(),
+        "exhibits": pa.string(),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -96,3 +106,18 @@ def _credits(
     other_subjects = np.bincount(mail, known[person], len(rows))[mail] - known[person]
     credit *= np.where(other_subjects > 0, _WITH_SUBJECT, 1)
     return mail, person, wrote, credit, facts["thread"].to_numpy()[mail]
+
+
+def parts_table(review: Review, parts: Sequence[Part]) -> pa.Table:
+    """One row for each person, with the ids of their exhibits."""
+    rows = [exhibit.row for part in parts for exhibit in part.exhibits]
+    ids = dict(zip(rows, review.collection.ids_of(rows), strict=True))
+    records = [
+        vars(part)
+        | {
+            "addresses": ";".join(part.addresses),
+            "exhibits": ";".join(ids[each.row] for each in part.exhibits),
+        }
+        for part in parts
+    ]
+    return pa.Table.from_pylist(records, _TABLE)

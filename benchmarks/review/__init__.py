@@ -1,0 +1,1 @@
+"""Benchmarks of the review queue and of the recall bound."""
