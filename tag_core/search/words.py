@@ -70,7 +70,19 @@ def _folded_run(run: re.Match[str]) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _remembered(run: str) -> str:
-    return "".join(map(_folded, _patterns().character.findall(run)))
+    folded = run.translate(_ALONE)
+    return "".join(map(_folded, _patterns().character.findall(run))) if "\0" in folded else folded
+
+
+class _Alone(dict[int, str]):
+    """The spelling of each code point that is a character by itself, and NUL for one that joins others."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = "\0" if _patterns().joining.match(chr(code)) else _folded(chr(code))
+        return self[code]
+
+
+_ALONE = _Alone()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -91,6 +103,7 @@ def _patterns() -> SimpleNamespace:
     scripts = "".join(rf"\p{{{script}}}" for script in _UNSPACED)
     return SimpleNamespace(
         character=regex.compile(r"\X"),
+        joining=regex.compile(r"[^\p{GCB=Other}\p{GCB=Control}\p{GCB=LV}\p{GCB=LVT}]"),
         sign=regex.compile(r"[\p{Sk}\p{Sc}\u2122\u2120\u2116\u02bc]"),
         ignored=regex.compile(_IGNORED),
         separator=regex.compile(r"[^\p{L}\p{N}\p{M}]"),
