@@ -1,8 +1,10 @@
 """The search that the arguments of `tag search` ask for."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 
+from tag_case.results.matters import matters_of
 from tag_case.results.search_output import print_counts, print_hits, print_message, print_note
 from tag_case.runtime.workspace import Dataset
 from tag_core.base.errors import TagError
@@ -24,33 +26,30 @@ def print_search(args: argparse.Namespace) -> None:
         print_message(index, index.find(args.show), args.full, args.csv)
         return
     query = from_arguments(args.words, lambda name: len(index.people.matching(name)) > 0)
+    text, query = without_filters(query) if args.meaning or args.like else ("", query)
     filters = " ".join([*(_person(index, typed) for typed in args.person), *_dates(args.since, args.until)])
+    search = Search(index, query, matters_of(dataset).marked, filters=filters)
     limit = (DEFAULT_LIMIT if args.limit is None and args.count != "month" else args.limit) or None
     if args.meaning or args.like:
-        text, fields = without_filters(query)
-        search = Search(index, f"{fields} {filters}".strip())
         summary = _by_meaning(args, dataset, search, text, limit)
     else:
-        search = Search(index, query, filters=filters)
-        summary = _by_keyword(args, search, limit)
-    for typed, numbers in search.people.items():
-        label = f"{one_line(typed)} stands for" if typed in query else "Only mail of"
-        whose = (
-            some(index.people.addresses(numbers), 12) if len(numbers) == 1 else index.people.listed(numbers)
-        )
-        summary += f"\n{label} {one_line(whose, 1000)}"
-    print_note(summary, args.csv)
+        summary = _by_keyword(args, dataset, search, limit)
+    print_note("\n".join([summary, *_people_meant(search)]), args.csv)
 
 
-def _by_keyword(args: argparse.Namespace, search: Search, limit: int | None) -> str:
+def _by_keyword(args: argparse.Namespace, dataset: Dataset, search: Search, limit: int | None) -> str:
+    order = args.order if args.order in ("oldest", "newest") else "best" if search.has_words else "oldest"
+    page = search.page(order, 1 if args.count else limit)
+    _log(dataset, search.whole_query, page.total)
+    summary = f"Query: {one_line(search.whole_query, 1000)}\n" * bool(search.query)
+    summary += f"Found {counted(page.total, 'message')} among {len(search.index):,}."
     if args.count:
         print_counts(search, args.count, limit, args.csv)
-        return _found(search, search.count())
-    order = args.order if args.order in ("oldest", "newest") else "best" if search.has_words else "oldest"
-    page = search.page(order, limit)
+        return summary
     print_hits((search.hits(page.rows[part]) for part in _parts(len(page.rows))), args.full, args.csv)
-    more = f" These are the {order} {len(page.rows):,}; --limit 0 prints all."
-    return _found(search, page.total) + more * (len(page.rows) < page.total)
+    if len(page.rows) < page.total:
+        summary += f" These are the {order} {len(page.rows):,}; --limit 0 prints all."
+    return summary
 
 
 def _by_meaning(
@@ -61,21 +60,34 @@ def _by_meaning(
 
     if args.like and text:
         raise TagError("give either words or a message, not both")
-    if args.meaning and not text:
+    if args.like:
+        row = among.index.find(args.like)
+        found, asked = near_message(dataset, among, row), f"--like {among.index.facts['message'][row]}"
+    elif text:
+        found, asked = near_words(dataset, among, text), f"--meaning {term('', text)}"
+    else:
         raise TagError("--meaning needs the words to search for")
-    found = (
-        near_words(dataset, among, text)
-        if text
-        else near_message(dataset, among, among.index.find(args.like))
-    )
     shown = len(found.rows[:limit])
+    _log(dataset, f"{among.whole_query} {asked}".strip(), shown)
     print_hits((nearest_hits(among, found, part) for part in _parts(shown)), args.full, args.csv)
     return f"The nearest {shown:,} of {counted(len(found.rows), 'distinct text')} in scope or attached."
 
 
-def _found(search: Search, total: int) -> str:
-    asked = f"\nQuery: {one_line(search.query, 1000)}" if search.query else ""
-    return f"{asked}\nFound {counted(total, 'message')} among {len(search.index):,}.".lstrip()
+def _log(dataset: Dataset, query: str, found: int) -> None:
+    """Someone who may only read the case can still search it."""
+    try:
+        matters_of(dataset).log_query(query or "*", found)
+    except (TagError, OSError) as error:
+        print(one_line(f"This search is not in the log: {error}"), file=sys.stderr)
+
+
+def _people_meant(search: Search) -> Iterator[str]:
+    people = search.index.people
+    for typed, numbers in search.people.items():
+        label = f"{typed} stands for" if typed in search.query else "Only mail of"
+        whose = some(people.addresses(numbers), 12) if len(numbers) == 1 else people.listed(numbers)
+        if not (typed == whose and typed in search.query):
+            yield one_line(f"{label} {whose}", 1000)
 
 
 def _parts(count: int) -> Iterator[slice]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-from tag_core.search.query import term
-from tag_core.search.syntax import FIELDS, ROLES
+from tag_core.search.query import parse, term
+from tag_core.search.syntax import FIELDS, ROLES, Or, QueryError
 from tag_core.search.tokens import QUOTED, QUOTES
 
 _FIELD = rf"(?i:{'|'.join(FIELDS)})"
@@ -14,7 +15,9 @@ _SYNTAX = re.compile(
     re.VERBOSE,
 )
 _ONE_FIELD = re.compile(rf"(?P<before>\(*-?)(?P<field>{_FIELD}):(?P<value>[^\s(][^()]*)(?P<after>\)*)")
-_FILTER = re.compile(rf"(?<!\S)(?:NOT\s+|-)?{_FIELD}:(?:{QUOTED}|\([^()]*\)|\S+)")
+_NOT = r"(?:NOT\s+|-)?"
+_ONE_FILTER = rf"{_NOT}(?:{_FIELD}:(?:{QUOTED}|\([^()]*\)|\S+)|\({_NOT}{_FIELD}:(?:[^()]|\([^()]*\))*+\))"
+_FILTER = re.compile(rf"(?<!\S){_ONE_FILTER}(?:\s+(?i:AND|OR)\s+{_ONE_FILTER})*")
 
 
 def from_arguments(arguments: Sequence[str], is_person: Callable[[str], bool] = lambda name: False) -> str:
@@ -35,7 +38,9 @@ def from_arguments(arguments: Sequence[str], is_person: Callable[[str], bool] = 
             field = one["field"].lower()
             if is_person(one["value"]) if field in ROLES else len(given) > 1:
                 return one["before"] + term(field, one["value"]) + one["after"]
-        return argument if _SYNTAX.search(argument) else term("", argument)
+        if not _SYNTAX.search(argument):
+            return term("", argument)
+        return _enclosed(argument) if len(given) > 1 else argument
 
     return " ".join(map(piece, given))
 
@@ -43,8 +48,16 @@ def from_arguments(arguments: Sequence[str], is_person: Callable[[str], bool] = 
 def without_filters(query: str) -> tuple[str, str]:
     """The free text of a search by meaning, and the fields and filters that stood in it.
 
-    >>> without_filters("hiding (big) losses from:ann -is:bulk")
-    ('hiding (big) losses', 'from:ann -is:bulk')
+    >>> without_filters("hiding (big) losses from:ann OR from:bob -is:bulk")
+    ('hiding (big) losses', '(from:ann OR from:bob) -is:bulk')
     """
     text = re.sub(f"[{QUOTES}]", " ", _FILTER.sub(" ", query))
-    return " ".join(text.split()), " ".join(_FILTER.findall(query))
+    return " ".join(text.split()), " ".join(map(_enclosed, _FILTER.findall(query)))
+
+
+def _enclosed(piece: str) -> str:
+    """In brackets, if it is a whole query whose OR would otherwise take in what stands beside it."""
+    with suppress(QueryError):
+        if isinstance(parse(piece), Or):
+            return f"({piece})"
+    return piece

@@ -39,8 +39,8 @@ class Nearest:
 def nearest(among: Search, query: np.ndarray, mail: Embedded, files: Embedded, without: int = -1) -> Nearest:
     """The matches of `among` that have a vector, other than the message at the row `without`."""
     lists = among.index.facts["documents"]
-    allowed = np.full(len(lists), not among.query)
-    if among.query:
+    allowed = np.full(len(lists), not among.whole_query)
+    if among.whole_query:
         allowed[among.matches().rows] = True
     allowed &= np.arange(len(lists)) != without
     holders, documents = pc.list_parent_indices(lists).to_numpy(), pc.list_flatten(lists).to_numpy()

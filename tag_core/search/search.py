@@ -49,6 +49,7 @@ class Search:
     ) -> None:
         """`filters` is a second query that the matches must meet, and `within` lists the rows to search."""
         self.index, self.query = index, query
+        self.whole_query = f"({query}) {filters}" if query.strip() and filters else query.strip() or filters
         node, translation = parse(query), Translation(index, query, marked)
         self._query, self._sought = translation.query(node), sought(node)
         self.people = translation.people

@@ -18,6 +18,7 @@ from tag_core.graph.settings import Scope
 from tag_core.parse.edges import edges_of
 from tag_core.parse.schema import MESSAGES
 from tag_core.read.schema import ATTACHMENT
+from tag_core.review.features import build_features
 from tag_core.search.build import build_index
 from tag_core.search.index import MailIndex
 
@@ -60,6 +61,7 @@ def make_index(data, messages, scope=None):
 
 def make_case(root, messages, scope=None):
     index = make_index(root / "data" / "case", messages, scope)
+    build_features(index, index.folder)
     params = {"detector": "default", "embed": {"model": "hashed"}, "datasets": {"case": {}}}
     (root / "params.yaml").write_text(yaml.safe_dump(params))
     with chdir(root):

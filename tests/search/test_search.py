@@ -25,6 +25,7 @@ def table(printed):
         (["r.ptor"], []),
         (["cake", "OR", "cayman"], ["Figures", "To everyone"]),
         (["cake OR cayman", "--since", "2024-02-13"], ["To everyone"]),
+        (["cake OR cayman", "from:ann"], ["Figures"]),
         (["from:boss raptor"], ["RE: Side deal"]),
         (["from:Greg Whalley"], ["From outside"]),
         (["subject:deal side", "raptor"], []),
@@ -60,6 +61,14 @@ def test_csv_is_the_table_alone(tag, case):
     assert "4  ann@x.com  Ann Archer" in tag("search", "raptor", "--count", "person")
 
 
+def test_searches_are_logged_and_marks_filter_them(tag, case):
+    tag("search", "hedge OR cake", "--since", "2024")
+    assert "(hedge OR cake) date:2024..,4," in (case.root / "matters/case.queries.csv").read_text("utf-8-sig")
+    tag("matter", "add", "deal", "--query", "hedge")
+    tag("mark", "--matter", "deal", "hot", case.messages[1]["message"])
+    assert subjects(tag("search", "hedge", "is:marked")) == ["Side deal"]
+
+
 def test_mail_stays_text(tag, case):
     name = case.messages[-1]["message"]
     for words in (["needle"], ["pin", "--full"], ["pin", "--csv"], ["--show", name, "--full"]):
@@ -72,6 +81,8 @@ def test_meaning_and_likeness(tag, case):
     assert subjects(tag("search", "--meaning", "keep the hedge off the books"))[0] == "Side deal"
     assert "Side deal" not in subjects(tag("search", "--meaning", "hedge", "--since", "2024-02-01"))
     assert set(subjects(tag("search", "--meaning", "hedge", "is:bulk"))) == {"To everyone", "Newsletter"}
+    either = subjects(tag("search", "--meaning", "hedge", "subject:lunch", "OR", "subject:again"))
+    assert set(either) == {"Lunch", "Again"}
     valuation, outside = case.messages[2], case.messages[9]
     like = subjects(tag("search", "--like", valuation["message"][:8]))
     assert like[0] == "Again"
