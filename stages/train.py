@@ -1,35 +1,46 @@
 """Score everyone, guided by the labels and decisions."""
 
-from pathlib import Path
-
+from tag_case.results.casebook import fingerprint, load_casebook
 from tag_case.results.evidence import full_evidence
+from tag_case.results.rankings_seen import LEAD, remember_ranking, seen_as
 from tag_case.runtime.params import param
-from tag_case.runtime.running import printable
 from tag_case.runtime.workspace import Dataset
 from tag_core.base.store import write_json, write_table
-from tag_core.rank.decisions import read_decisions
+from tag_core.base.wording import counted, one_line, some
 from tag_core.rank.detector import Detector
 from tag_core.rank.detectors import DetectorName
-from tag_core.rank.labels import read_labels
+from tag_core.rank.roles import Roles
+from tag_core.rank.roll import Roll
 from tag_core.rank.scoring import score_people
 from tag_core.train.settings import TrainSettings
 
 
 def main(name: str) -> None:
     dataset = Dataset(name)
-    labels = read_labels(param(Path, "datasets", name, "labels"))
-    decisions = read_decisions(param(Path, "datasets", name, "decisions"))
-    detector = Detector(
-        full_evidence(dataset), param(DetectorName, "detector"), param(TrainSettings, "train")
-    )
-    scored = score_people(detector, labels, decisions)
-    write_table(dataset.data("scores.parquet"), scored.people, scored.notes)
+    casebook, settings = load_casebook(dataset), param(TrainSettings, "train")
+    detector = Detector(full_evidence(dataset), param(DetectorName, "detector"), settings)
+    scored, people = score_people(detector, casebook), detector.evidence.network.people
+    remember_ranking(dataset, casebook, scored, people)
+    notes = scored.notes | {"made_from": fingerprint(casebook, detector.name, settings)}
+    write_table(dataset.data("scores.parquet"), scored.people, notes)
     write_table(dataset.data("mail_scores.parquet"), scored.mail)
     write_json(dataset.data("labels.json"), counts := scored.labels)
     print(
-        f"Scored {scored.people.num_rows:,} people, among them {counts['subjects']} known subjects "
-        f"({counts['guides']} guide) and {counts['cleared']} cleared."
+        f"Scored {counted(len(people), 'person', 'people')}, among them "
+        f"{counted(counts['subjects'], 'known subject')} and {counts['cleared']:,} whom you cleared."
     )
-    if absent := counts["absent"]:
-        more = f", and {len(absent) - 30} more in {dataset.data('labels.json')}" if len(absent) > 30 else ""
-        print(f"Labelled but not in the graph: {printable(', '.join(absent[:30]))}{more}")
+    if scored.absent:
+        listed = f" ({dataset.data('labels.json')} lists them all)" if len(scored.absent) > 30 else ""
+        print(f"Labelled but not in the graph: {one_line(some(scored.absent, 30), 3000)}{listed}")
+    if not scored.roles.fixed:
+        _ask_about_earlier_leads(dataset, scored.roles, Roll(people))
+
+
+def _ask_about_earlier_leads(dataset: Dataset, roles: Roles, roll: Roll) -> None:
+    leads = seen_as(dataset, roll, LEAD).intersection(roles.known.subjects.tolist())
+    if leads and len(roles.calibrators.subjects):
+        print(
+            f"These subjects in your labels file were leads in an earlier ranking: "
+            f"{one_line(some(sorted(map(roll.address, leads)), 5))}. If that is how you found them, run "
+            "`tag roles --record`, or the limit on missed subjects may be too good to be true."
+        )

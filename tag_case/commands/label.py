@@ -1,29 +1,39 @@
 """`tag label`: record a decision, which guides the next ranking."""
 
 import argparse
-from pathlib import Path
 
 from tag_case.runtime.workspace import Dataset
 from tag_core.base.errors import TagError
+from tag_core.base.wording import one_line
+
+DECISIONS = {"subject": True, "cleared": False, "withdrawn": None}
+_RECORDED = {True: "is a subject", False: "is cleared by you", None: "has no label any more"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("person", help="any of their addresses")
-    parser.add_argument("decision", choices=["subject", "cleared"], type=str.lower)
+    parser.add_argument("person", help="their name, or any of their addresses")
+    parser.add_argument(
+        "decision", choices=list(DECISIONS), type=str.lower, help="withdrawn takes back an earlier decision"
+    )
     parser.add_argument("--reason", default="", help="kept with the decision")
+    parser.add_argument(
+        "--independent",
+        action="store_true",
+        help="you learnt of this subject without TAG, so they test the ranking and do not guide it",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    from tag_case.runtime.params import param
-    from tag_core.base.store import read_table
-    from tag_core.rank.decisions import append_decision
-    from tag_core.rank.labels import Label, read_labels, resolve_labels
+    from tag_case.results.casebook import decisions_file
+    from tag_case.results.deciding import record_decision
 
-    labels, decisions = (param(Path, "datasets", args.dataset, file) for file in ("labels", "decisions"))
-    people = read_table(Dataset(args.dataset).data("graph/people.parquet"))
-    decision = Label(args.person, args.decision == "subject", 1, "this command")
-    if resolve_labels([decision], people).absent:
-        raise TagError(f"{args.person} is not in the graph: people.csv lists everyone's addresses")
-    resolve_labels([*read_labels(labels), decision], people)  # a conflict is refused before it is recorded
-    append_decision(decisions, args.person, decision.subject, args.reason)
-    print(f"Recorded in {decisions}. Run `dvc repro` to rank again.")
+    dataset, subject = Dataset(args.dataset), DECISIONS[args.decision]
+    if args.independent and not subject:
+        raise TagError(
+            "--independent is for subjects: `tag draw` picks the cleared people who test the ranking"
+        )
+    recorded = record_decision(dataset, args.person, subject, args.reason, args.independent)
+    print(f"Recorded in {decisions_file(dataset)}: {one_line(recorded.person)} {_RECORDED[subject]}.")
+    print(
+        *recorded.notes, "`tag people` shows the new ranking, and `dvc repro` updates the report.", sep="\n"
+    )

@@ -1,5 +1,6 @@
-"""From scores and calibration people to thresholds and verdicts."""
+"""From scores and calibrating people to thresholds and verdicts."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,50 +16,72 @@ AUTO_MISS_RATES = (0.1, 0.5)
 
 @dataclass(frozen=True)
 class Guarantee:
-    flag_above: float | None  # T_fp; None when too few people calibrate it
-    clear_below: float | None  # T_fn; likewise
+    flag_above: float | None  # T_fp; None when nobody can be flagged
+    clear_below: float | None  # T_fn; None when too few subjects calibrate it
     epsilon_fp: float
     epsilon_fn: float
     single_cut: pac.SingleCut | None
-    normal: int  # how many people calibrate T_fp
-    normal_are_cleared: bool  # otherwise they are unlabelled, and the bound is on the share flagged
+    normal: int  # how many cleared people calibrate T_fp
+    normal_are_cleared: bool  # otherwise a flag marks the top of the ranking, and bounds no error
     subjects: int  # how many calibrate T_fn
     guides: int
+    unlabelled: int
+    flagged: int
 
 
 def calibrate(scores: np.ndarray, roles: Roles, settings: CalibrateSettings) -> Guarantee:
-    subjects = scores[roles.calibrators.subjects]
-    normal = scores[np.union1d(roles.calibrators.cleared, roles.drawn)]
+    subjects, normal = scores[roles.calibrators.subjects], scores[roles.calibrators.cleared]
+    unlabelled = np.delete(scores, roles.known.everyone)
     epsilon_fn = settings.epsilon_fn
     if epsilon_fn == "auto":  # depends on how many subjects there are, never on their scores
         epsilon_fn = float(np.clip(pac.best_epsilon(len(subjects), settings.delta_fn), *AUTO_MISS_RATES))
+    if len(normal):
+        flag_above = pac.false_alarm_threshold(normal, settings.epsilon_fp, settings.delta_fp)
+    else:
+        flag_above = _top_share(unlabelled, settings.epsilon_fp)
     return Guarantee(
-        flag_above=pac.false_alarm_threshold(normal, settings.epsilon_fp, settings.delta_fp),
+        flag_above=flag_above,
         clear_below=pac.miss_threshold(subjects, epsilon_fn, settings.delta_fn),
         epsilon_fp=settings.epsilon_fp,
         epsilon_fn=epsilon_fn,
         single_cut=pac.single_cut(normal, subjects, settings.delta_fp, settings.delta_fn),
         normal=len(normal),
-        normal_are_cleared=len(roles.calibrators.cleared) > 0,
+        normal_are_cleared=len(normal) > 0,
         subjects=len(subjects),
         guides=len(roles.guides.subjects),
+        unlabelled=len(unlabelled),
+        flagged=0 if flag_above is None else int(np.count_nonzero(unlabelled > flag_above)),
     )
 
 
-def judge(scored: pa.Table, network: Network, settings: CalibrateSettings) -> tuple[pa.Table, Guarantee]:
-    """Everyone's verdict and p-value. Where the thresholds overlap, T_fp is the one cut that meets both."""
-    scores, roles = scored["score"].to_numpy(), Roles.of(scored)
-    guarantee = calibrate(scores, roles, settings)
+def _top_share(scores: np.ndarray, share: float) -> float | None:
+    """The score that at most this share of the people exceed."""
+    most = min(math.floor(share * len(scores) + 1e-9), len(scores) - 1)
+    return float(np.partition(scores, -1 - most)[-1 - most]) if most > 0 else None
+
+
+def judge(
+    scores: np.ndarray, roles: Roles, network: Network, settings: CalibrateSettings | None
+) -> tuple[pa.Table, Guarantee | None]:
+    """Everyone's verdict and p-value. Without settings, the unlabelled get neither.
+
+    Where the thresholds overlap, T_fp is the one cut that meets both bounds.
+    """
     messages = np.diff(network.party.indptr).astype(np.int64)
-    flag = scores > (np.inf if guarantee.flag_above is None else guarantee.flag_above)
-    clear = scores < (-np.inf if guarantee.clear_below is None else guarantee.clear_below)
-    clear &= scored["label"].fill_null("").to_numpy() != "subject"
-    verdict = np.select(
-        [flag, messages < settings.min_messages, clear], ["flag", "insufficient", "clear"], "review"
-    )
+    verdict, guarantee = np.full(len(scores), None), None
+    if settings:
+        guarantee = calibrate(scores, roles, settings)
+        verdict[:] = "review"
+        if guarantee.clear_below is not None:
+            verdict[scores < guarantee.clear_below] = "clear"
+        verdict[messages < settings.min_messages] = "insufficient"
+        if guarantee.flag_above is not None:
+            verdict[scores > guarantee.flag_above] = "flag"
+    verdict[roles.known.subjects], verdict[roles.known.cleared] = "subject", "cleared"
 
     cleared = roles.calibrators.cleared
-    no_p_value = np.full(len(scores), not len(cleared))
-    no_p_value[np.union1d(roles.guides.everyone, cleared)] = True
+    no_p_value = np.full(len(scores), not (settings and len(cleared)))
+    no_p_value[np.union1d(roles.guides.everyone, roles.known.cleared)] = True
     p_value = pa.array(pac.p_values(scores, scores[cleared]), mask=no_p_value)
-    return pa.table({"verdict": verdict, "p_value": p_value, "messages": messages}), guarantee
+    table = pa.table({"verdict": pa.array(verdict, pa.string()), "p_value": p_value, "messages": messages})
+    return table, guarantee

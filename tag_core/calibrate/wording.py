@@ -1,84 +1,143 @@
-"""The guarantee in plain words: what holds, what does not, and what more labels would buy."""
+"""Verdicts and guarantees in plain words: what holds, what does not, and what would make it hold."""
 
+from tag_core.base.wording import counted
 from tag_core.calibrate.guarantee import Guarantee
 from tag_core.calibrate.pac import best_epsilon, labels_needed
 from tag_core.calibrate.settings import CalibrateSettings
+from tag_core.rank.roles import Roles
+
+VERDICT_NAMES = {
+    "flag": "flag",
+    "review": "review",
+    "clear": "clear (low score)",
+    "insufficient": "insufficient",
+    "subject": "known subject",
+    "cleared": "cleared by you",
+}
+VERDICT_WORDS = {
+    "flag": "Scores near the top of the ranking. This is a lead to read, never a finding.",
+    "review": "Scores too low to be flagged, and TAG cannot rule them out.",
+    "clear": "Scores low enough to be read last. This comes from the score alone: nobody has cleared them.",
+    "insufficient": "Has too little mail to be ruled out by a score.",
+    "subject": "You labelled this person a subject.",
+    "cleared": "You cleared this person, so their score gives them no verdict.",
+}
+ROLE_WORDS = {
+    "guide": "Guides the ranking: TAG looks for people like these subjects, and unlike these cleared people.",
+    "calibration": "Tests the ranking: TAG hides this label from it, and sees where the person lands.",
+}
+PROVISIONAL = (
+    "This ranking is provisional, and gives no verdicts. `dvc repro` makes the full one, which has them."
+)
 
 
-def _percent(rate: float) -> str:
+def percent(rate: float) -> str:
     return f"{rate * 100:.6g}%"
 
 
-def statements(guarantee: Guarantee, settings: CalibrateSettings) -> list[str]:
-    lines = [_false_alarms(guarantee, settings), _misses(guarantee, settings)]
-    both = _percent(max(1 - settings.delta_fp - settings.delta_fn, 0))
-    if guarantee.flag_above is not None and guarantee.clear_below is not None:
-        lines.append(f"Both bounds hold together with {both} confidence.")
-    if cut := guarantee.single_cut:
-        lines.append(
-            f"A single cut at a score of about {cut.score:.4g}, in place of the verdicts, would keep "
-            f"both rates within {_percent(cut.epsilon)}, with {both} confidence."
-        )
+def people(count: int) -> str:
+    return counted(count, "person", "people")
+
+
+def false_alarm_promise(settings: CalibrateSettings) -> str:
+    return (
+        f"{percent(1 - settings.delta_fp)} confidence, at most {percent(settings.epsilon_fp)} of the people "
+        "who are not subjects are flagged"
+    )
+
+
+def summary(guarantee: Guarantee, roles: Roles, settings: CalibrateSettings) -> list[str]:
+    """One line on the flags, and one on the people marked clear."""
+    return [_flags(guarantee, roles, settings)[0], _misses(guarantee, roles, settings)[0]]
+
+
+def statements(guarantee: Guarantee, roles: Roles, settings: CalibrateSettings) -> list[str]:
+    paragraphs = [" ".join(say(guarantee, roles, settings)) for say in (_flags, _misses)]
+    both = percent(max(1 - settings.delta_fp - settings.delta_fn, 0))
     if guarantee.clear_below is not None or guarantee.single_cut:
-        lines.append(
-            "A miss rate assumes that the calibrating subjects resemble the unknown ones, and were not "
-            "found by following this ranking. It says nothing of people outside the mail or the scope."
+        paragraphs.append(
+            "The limit on missed subjects holds only if the subjects who test the ranking are typical. It "
+            "can fail if they are the most obvious ones, if you found them through TAG, or if you found "
+            "others by reading their mail. It does not cover people outside this mail or its scope."
         )
-    return [*lines, _more_labels(guarantee, settings)]
+    if guarantee.normal and guarantee.flag_above is not None and guarantee.clear_below is not None:
+        paragraphs.append(f"The confidence that both limits hold at once is {both}.")
+    if cut := guarantee.single_cut:
+        paragraphs.append(
+            f"If you drew one line instead, at a score of about {cut.score:.4g}, and flagged everyone above "
+            f"it, then with {both} confidence you would flag at most {percent(cut.epsilon)} of the people "
+            f"who are not subjects, and miss at most {percent(cut.epsilon)} of the subjects."
+        )
+    return paragraphs
 
 
-def _false_alarms(guarantee: Guarantee, settings: CalibrateSettings) -> str:
-    rate, confidence = _percent(guarantee.epsilon_fp), _percent(1 - settings.delta_fp)
-    who = "cleared people" if guarantee.normal_are_cleared else "unlabelled people drawn at random"
-    if guarantee.flag_above is None:
-        return (
-            f"No false-alarm rate is certified, so nobody is flagged: {rate} takes "
-            f"{labels_needed(guarantee.epsilon_fp, settings.delta_fp)} {who}, and there are "
-            f"{guarantee.normal}{_best(guarantee.normal, settings.delta_fp)}."
-        )
-    if guarantee.normal_are_cleared:
-        return (
-            f"With {confidence} confidence, at most {rate} of the people who are no subjects are flagged. "
-            f"This rests on {guarantee.normal:,} {who}, and assumes that they are a random sample."
-        )
-    return (
-        f"With {confidence} confidence, at most {rate} of the unlabelled people are flagged. This rests on "
-        f"{guarantee.normal:,} {who}. It bounds the share flagged, not how many flags are wrong."
+def _flags(guarantee: Guarantee, roles: Roles, settings: CalibrateSettings) -> list[str]:
+    rate, needed = percent(guarantee.epsilon_fp), labels_needed(guarantee.epsilon_fp, settings.delta_fp)
+    flagged = f"{people(guarantee.flagged)} {'is' if guarantee.flagged == 1 else 'are'} flagged"
+    if guarantee.normal and guarantee.flag_above is None:
+        return [
+            "Nobody is flagged, because too few people were cleared at random to limit the false alarms.",
+            f"A limit of {rate} (the setting calibrate.epsilon_fp) needs {people(needed)}. You have "
+            f"{guarantee.normal:,}, which is enough for a limit of "
+            f"{percent(best_epsilon(guarantee.normal, settings.delta_fp))}.",
+        ]
+    if guarantee.normal:
+        return [
+            f"{flagged}. With {false_alarm_promise(settings)}.",
+            f"This rests on the {people(guarantee.normal)} whom TAG drew at random and you cleared."
+            if roles.draw_size
+            else f"This rests on {people(guarantee.normal)} cleared in your labels file, and holds only if "
+            "they were picked at random from everyone who is now in this mail.",
+            "Subjects are rare, so most of those who are flagged may still not be subjects.",
+        ]
+    among = f"the {people(guarantee.unlabelled)} without a label"
+    if len(roles.undecided):
+        way = f"The random draw still has {people(len(roles.undecided))} to decide: `tag draw` lists them."
+        way += f" After that, with {false_alarm_promise(settings)}." * (roles.draw_size >= needed)
+    else:
+        way = f"To limit false alarms, review {people(needed)} picked at random: see `tag draw --plan`."
+    return [
+        f"{flagged} for being in the top {rate} of {among}. This says where to start reading, and no more."
+        if guarantee.flagged
+        else f"Nobody is flagged, because nobody stands alone in the top {rate} of {among}.",
+        "The top of a ranking is flagged even if nobody did anything wrong, and TAG cannot say how many of "
+        "the flags are false alarms.",
+        way,
+    ]
+
+
+def _misses(guarantee: Guarantee, roles: Roles, settings: CalibrateSettings) -> list[str]:
+    if roles.unaccounted:
+        return [
+            "Nobody is marked clear, because no known subject can test the ranking.",
+            f"The decision in {roles.unaccounted} was made before TAG had recorded which subjects guide the "
+            "ranking, and someone who guided it cannot also test it. `tag roles` says what you can do.",
+        ]
+    rate, testing = percent(guarantee.epsilon_fn), guarantee.subjects
+    how = (
+        "that you learn of without TAG (`tag label --independent`)" if roles.fixed else "in your labels file"
     )
-
-
-def _misses(guarantee: Guarantee, settings: CalibrateSettings) -> str:
-    rate = _percent(guarantee.epsilon_fn)
-    counts = f"Known subjects: {guarantee.guides} guide the ranking and {guarantee.subjects} calibrate it"
     if guarantee.clear_below is None:
-        return (
-            f"No miss rate is certified, so nobody is marked clear: {rate} takes "
-            f"{labels_needed(guarantee.epsilon_fn, settings.delta_fn)} calibrating subjects. "
-            f"{counts}{_best(guarantee.subjects, settings.delta_fn)}."
-        )
-    return (
-        f"With {_percent(1 - settings.delta_fn)} confidence, at most {rate} of the unknown subjects are "
-        f"marked clear. {counts}. People with fewer than {settings.min_messages} messages are marked "
-        "insufficient unless flagged, never clear; the bound holds even if those of them who score in the "
-        "clear range count as missed."
-    )
-
-
-def _best(n: int, delta: float) -> str:
-    return f", which can certify {_percent(best_epsilon(n, delta))} at best" if n else ""
-
-
-def _more_labels(guarantee: Guarantee, settings: CalibrateSettings) -> str:
-    needs = {rate: labels_needed(rate, settings.delta_fn) for rate in (0.5, 0.25, 0.1, 0.05, 0.01)}
-    steps = [f"{_percent(rate)} with {n}" for rate, n in needs.items() if n > guarantee.subjects]
-    subjects = (
-        f"More calibrating subjects would certify a lower miss rate: {', '.join(steps[:3])}. "
-        if steps
-        else ""
-    )
-    if guarantee.normal_are_cleared:
-        return f"{subjects}More cleared people, drawn at random, would let more people be flagged."
-    return (
-        f"{subjects}{labels_needed(guarantee.epsilon_fp, settings.delta_fp)} people drawn at random and "
-        "cleared would bound the false alarms themselves, and give everyone a p-value."
-    )
+        needed = labels_needed(guarantee.epsilon_fn, settings.delta_fn)
+        best = f", which is enough for a limit of {percent(best_epsilon(testing, settings.delta_fn))}"
+        return [
+            "Nobody is marked clear, because too few subjects are known to test how many the ranking misses.",
+            f"To promise that it misses at most {rate} of the subjects, TAG must test it on {needed:,} known "
+            f"subjects who do not guide it. It has {f'{testing:,}{best}' if testing else 'none'}.",
+            f"More subjects {how} would change that.",
+        ]
+    needs = ((rate, labels_needed(rate, settings.delta_fn)) for rate in (0.25, 0.1))
+    better = [
+        f"With {needed - testing:,} more subjects {how}, the limit could be {percent(lower)}."
+        for lower, needed in needs
+        if needed > testing
+    ]
+    return [
+        f"With {percent(1 - settings.delta_fn)} confidence, at most {rate} of all the subjects in this mail "
+        'are marked "clear", which means a low score and not that anyone has cleared them.',
+        "That share counts the subjects whom you already know or have found. Among those who are still "
+        "unknown it can be higher, since review finds the easy ones first.",
+        f"TAG measured it by hiding {counted(testing, 'known subject')} from the ranking and seeing where "
+        "they landed.",
+        *better[:1],
+    ]

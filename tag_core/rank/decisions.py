@@ -1,16 +1,20 @@
 """The investigator's log of whom they confirmed or cleared, when and why."""
 
-from dataclasses import replace
-from datetime import UTC, datetime, time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 
-from tag_core.base.dates import ORDERS, BadDate, DateOrder, parse_date
+from tag_core.base.dates import ORDERS, BadDate, DateOrder, parse_local_date
 from tag_core.base.errors import TagError
-from tag_core.base.logs import append_rows
 from tag_core.base.sheets import Row, write_sheet
-from tag_core.rank.labels import Label, by_address, labelled_rows
+from tag_core.rank.labels import Label, label_in, label_rows
+from tag_core.rank.timing import LONG_AGO, When, stamp
 
-COLUMNS = ("person", "label", "date", "reason")
+COLUMNS = ("person", "label", "date", "reason", "by")
+WITHDRAWN = "withdrawn"
+
+_parsed = lru_cache(2**16)(parse_local_date)  # a server reads the log again after each decision
 
 
 def start_decisions(path: Path) -> None:
@@ -19,63 +23,57 @@ def start_decisions(path: Path) -> None:
         write_sheet(path, COLUMNS, [])
 
 
-def append_decision(
-    path: Path, person: str, subject: bool, reason: str = "", date: datetime | None = None
-) -> None:
-    if not person.strip():
-        raise TagError("a decision needs a person")
-    if path.exists():
-        read_decisions(path)  # a damaged file is reported before anything is added to it
-    moment = (date or datetime.now(UTC)).astimezone(UTC)
-    stamp = f"{moment:%Y-%m-%dT%H:%M:%SZ}"  # spreadsheets leave this spelling alone
-    row = dict(zip(COLUMNS, (person.strip(), int(subject), stamp, reason), strict=True))
-    append_rows(path, [row], COLUMNS[:2])
-
-
 def read_decisions(path: Path) -> list[Label]:
-    """The latest decision on each address, oldest first.
-
-    `resolve_labels` then lets the latest stand among the addresses of one person.
-    """
-    entries = labelled_rows(path)
-    places = _in_time_order(path, [row for _, row in entries])
-    decisions = [replace(entries[place][0], turn=turn) for turn, place in enumerate(places)]
-    latest = {group[-1] for group in by_address(decisions).values()}
-    return [decision for decision in decisions if decision in latest]
+    """Every decision, in the order of the file. `labels.standing` lets a person's latest one stand."""
+    rows = label_rows(path)
+    subjects = [None if row["label"].casefold() == WITHDRAWN else label_in(path, row) for row in rows]
+    return [
+        Label(row["person"], subject, row.line, str(path), when, row["date"], row["by"], row["reason"])
+        for row, subject, when in zip(rows, subjects, zip(*_readings(path, rows), strict=True), strict=True)
+    ]
 
 
-def _in_time_order(path: Path, rows: list[Row]) -> list[int]:
-    """A spreadsheet may have saved dates as 01/02/2027, which matters only if it changes the order."""
+def decision_row(
+    person: str, subject: bool | None, reason: str, by: str, now: datetime, earlier: Sequence[Label]
+) -> dict[str, object]:
+    """A row that stands against these earlier decisions on the person, however they are dated or sorted."""
+    label = WITHDRAWN if subject is None else int(subject)
+    row: dict[str, object] = dict(zip(COLUMNS, (person, label, stamp(now), reason, by), strict=True))
+    times = [when for decision in earlier for when in decision.when]
+    if any(not when.exact or when.reach >= now.replace(microsecond=0) for when in times):
+        row["replaces_up_to"] = stamp(max(when.reach for when in times) + timedelta(seconds=1))
+    return row
+
+
+def _readings(path: Path, rows: list[Row]) -> list[list[When]]:
+    """The rows' times with the day read first and with the month read first, where the dates allow it."""
     readings, faults = [], []
     for order in ORDERS:
         try:
-            readings.append(_sorted([_date(path, row, order) for row in rows]))
+            readings.append(_times(path, rows, order))
         except TagError as fault:
             faults.append(fault)
     if not readings:
         raise faults[0]
-    if readings[0] != readings[-1]:
-        row = next(row for row in rows if len({_date(path, row, order) for order in ORDERS}) > 1)
-        raise TagError(
-            f"{path} line {row.line}: the date {row['date']!r} can be read in more than one order: "
-            "write it as 31 Jan 2024"
-        )
-    return readings[0]
+    return readings
 
 
-def _date(path: Path, row: Row, order: DateOrder) -> datetime | None:
+def _times(path: Path, rows: list[Row], order: DateOrder) -> list[When]:
+    times, newest = [], LONG_AGO
+    for row in rows:
+        date, replaces = (_date(path, row, column, order) for column in ("date", "replaces_up_to"))
+        exact = bool(date and date.tzinfo)
+        times.append(When(_in_utc(date or newest), exact, bool(date), _in_utc(replaces or LONG_AGO)))
+        newest = max(newest, times[-1].moment)
+    return times
+
+
+def _in_utc(date: datetime) -> datetime:
+    return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+
+
+def _date(path: Path, row: Row, column: str, order: DateOrder) -> datetime | None:
     try:
-        return parse_date(row["date"], order)
+        return _parsed(row[column], order)
     except BadDate as fault:
-        raise TagError(f"{path} line {row.line}: the date {row['date'][:40]!r} {fault}") from None
-
-
-def _sorted(dates: list[datetime | None]) -> list[int]:
-    """Row numbers by date. A row without one follows all rows above it, and line order breaks ties."""
-    moments, newest = [], datetime.min.replace(tzinfo=UTC)
-    for date in dates:
-        moments.append(date or newest)
-        newest = max(newest, moments[-1])
-    untimed = {moment.date() for moment in moments if moment.time() == time.min}
-    keys = [(m.date(), time.min if m.date() in untimed else m.time()) for m in moments]
-    return sorted(range(len(dates)), key=keys.__getitem__)
+        raise TagError(f"{path} line {row.line}: the date {row[column][:40]!r} {fault}") from None

@@ -1,6 +1,7 @@
-"""Who guides the model and who calibrates it. Nobody does both."""
+"""Who guides the ranking and who calibrates it. Nobody does both."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -26,53 +27,29 @@ class Known:
 
 @dataclass(frozen=True)
 class Roles:
+    known: Known  # everyone who is labelled, with a role or without
     guides: Known  # all that a view may see
-    calibrators: Known  # these sit unlabelled among everyone else, exactly as unknown subjects do
-    drawn: np.ndarray  # unlabelled people who stand in for cleared ones, where those cannot calibrate
+    calibrators: Known  # a view sees them as unlabelled, exactly as it sees unknown subjects
+    draw_size: int = 0  # how many cleared people the random draw needs, if there is one
+    undecided: np.ndarray = field(default_factory=_nobody)  # drawn people who still need a decision
+    fixed: bool = False  # whether the roles are on record, so that new labels only guide
+    unaccounted: str = ""  # where a decision stands that is older than the record, so that nobody calibrates
 
     def column(self, people: int) -> pa.Array:
         role = np.full(people, None)
-        role[self.guides.everyone] = "guide"
-        role[np.union1d(self.calibrators.everyone, self.drawn)] = "calibration"
+        role[self.guides.everyone], role[self.calibrators.everyone] = "guide", "calibration"
         return pa.array(role, pa.string())
 
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), default=np.ndarray.tolist)
+
     @classmethod
-    def of(cls, scores: pa.Table) -> "Roles":
-        """From the `label` and `role` columns of stored scores."""
-        labels, roles = (scores[name].fill_null("").to_numpy() for name in ("label", "role"))
+    def from_json(cls, text: str) -> "Roles":
+        def restored(fields: dict) -> dict | Known:
+            fields = {k: np.array(v, np.int64) if isinstance(v, list) else v for k, v in fields.items()}
+            return Known(**fields) if "subjects" in fields else fields
 
-        def those(role: str, label: str) -> np.ndarray:
-            return np.flatnonzero((roles == role) & (labels == label))
-
-        guides, calibrators = (
-            Known(those(r, "subject"), those(r, "cleared")) for r in ("guide", "calibration")
-        )
-        return cls(guides, calibrators, those("calibration", ""))
-
-
-def assign_roles(
-    people: int, labelled: Known, decided: Known, guided: bool, settings: TrainSettings
-) -> Roles:
-    """Share out the labels by lot, without a look at any score.
-
-    `decided` people were found by following the ranking, so they resemble no random subject and only guide.
-    """
-    lots = np.random.default_rng(settings.seed).random(people)
-    found = np.setdiff1d(decided.subjects, labelled.everyone)
-    subjects = labelled.subjects[np.argsort(lots[labelled.subjects])]
-    guiding = max(settings.guides - len(found), 0) if guided else 0
-    if guided and settings.guides and len(subjects) - guiding < settings.min_calibrators:
-        guiding = len(subjects)
-
-    sampled = labelled.cleared if settings.cleared_at_random else _nobody()
-    cleared_guides = np.setdiff1d(np.union1d(labelled.cleared, decided.cleared), sampled)
-    unlabelled = np.setdiff1d(np.arange(people), np.union1d(labelled.everyone, decided.everyone))
-    drawn = unlabelled[np.argsort(lots[unlabelled])[: (len(unlabelled) + 1) // 2]]
-    return Roles(
-        guides=Known(np.union1d(found, subjects[:guiding]), cleared_guides) if guided else Known(),
-        calibrators=Known(np.sort(subjects[guiding:]), sampled),
-        drawn=_nobody() if len(sampled) else np.sort(drawn),
-    )
+        return cls(**json.loads(text, object_hook=restored))
 
 
 def share_out(subjects: np.ndarray, guided: bool, settings: TrainSettings) -> Roles:
@@ -80,4 +57,4 @@ def share_out(subjects: np.ndarray, guided: bool, settings: TrainSettings) -> Ro
     guiding = settings.guides if guided else 0
     if guiding and len(subjects) - guiding < settings.min_calibrators:
         guiding = len(subjects)
-    return Roles(Known(np.sort(subjects[:guiding])), Known(np.sort(subjects[guiding:])), _nobody())
+    return Roles(*(Known(np.sort(group)) for group in (subjects, subjects[:guiding], subjects[guiding:])))

@@ -1,54 +1,69 @@
 """Everyone's scores and roles, as the tables that calibration and the report read."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from tag_core.rank.detector import Detector
-from tag_core.rank.labels import Label, resolve_labels
-from tag_core.rank.roles import Known, assign_roles
+from tag_core.rank.assigning import assign_roles
+from tag_core.rank.casebook import Casebook, Standings
+from tag_core.rank.detector import Detector, Ranking
+from tag_core.rank.roles import Roles
+from tag_core.rank.roll import Roll
 
 
 @dataclass(frozen=True)
 class Scored:
-    people: pa.Table  # score, label, role, and `<view>_score` for each view
-    notes: dict[str, str]  # the detector's name, and each view's weight
-    mail: pa.Table  # for each view that can point at mail, how much each mail drove it
-    labels: dict[str, Any]  # their counts, and those of people who are not in the graph
+    detector: str
+    ranking: Ranking
+    roles: Roles
+    absent: list[str]  # labelled, but not in the graph
+
+    @cached_property
+    def people(self) -> pa.Table:
+        """Score, label, role, and `<view>_score` for each view."""
+        scores, known = self.ranking.scores, self.roles.known
+        label = np.full(len(scores), None)
+        label[known.subjects], label[known.cleared] = "subject", "cleared"
+        views = {f"{name}_score": view.scores for name, view in self.ranking.views.items()}
+        role = self.roles.column(len(scores))
+        return pa.table({"score": scores, "label": pa.array(label, pa.string()), "role": role, **views})
+
+    @cached_property
+    def mail(self) -> pa.Table:
+        """For each view that can point at mail, how much each mail drove it. This may read every vector."""
+        views = self.ranking.views.items()
+        return pa.table({name: view.mail().astype(np.float32) for name, view in views if view.mail})
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return self.ranking.weights
+
+    @property
+    def notes(self) -> dict[str, str]:
+        """What is stored beside `people`."""
+        return {"detector": self.detector, "weights": json.dumps(self.weights), "roles": self.roles.to_json()}
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        return {
+            "subjects": len(self.roles.known.subjects),
+            "cleared": len(self.roles.known.cleared),
+            "guides": len(self.roles.guides.subjects),
+            "absent": self.absent,
+        }
 
 
-def score_people(detector: Detector, labels: Sequence[Label], decisions: Sequence[Label]) -> Scored:
-    people = detector.evidence.network.people
-    labelled, known = resolve_labels(labels, people), resolve_labels([*labels, *decisions], people)
-    decided = (np.setdiff1d(known.subjects, labelled.subjects), np.setdiff1d(known.cleared, labelled.cleared))
-    roles = assign_roles(
-        len(people),
-        Known(labelled.subjects, labelled.cleared),
-        Known(*decided),
-        detector.guided,
-        detector.settings,
-    )
-    ranking = detector.rank(roles.guides)
-    label = np.full(len(people), None)
-    label[known.subjects], label[known.cleared] = "subject", "cleared"
-    columns = {
-        "score": ranking.scores,
-        "label": pa.array(label, pa.string()),
-        "role": roles.column(len(people)),
-        **{f"{name}_score": view.scores for name, view in ranking.views.items()},
-    }
-    return Scored(
-        pa.table(columns),
-        {"detector": detector.name, "weights": json.dumps(ranking.weights)},
-        pa.table({name: view.mail().astype(np.float32) for name, view in ranking.views.items() if view.mail}),
-        {
-            "subjects": len(known.subjects),
-            "cleared": len(known.cleared),
-            "guides": len(roles.guides.subjects),
-            "absent": list(dict.fromkeys(label.person for label in known.absent)),
-        },
-    )
+def first_leads(scores: np.ndarray, roles: Roles, most: int = 50) -> np.ndarray:
+    """The unlabelled people whom a reader of this ranking meets first."""
+    order = np.argsort(-scores, kind="stable")
+    return order[~np.isin(order, roles.known.everyone)][:most]
+
+
+def score_people(detector: Detector, casebook: Casebook) -> Scored:
+    standings = Standings(casebook, Roll(detector.evidence.network.people))
+    roles = assign_roles(standings, detector.guided, detector.settings)
+    return Scored(detector.name, detector.rank(roles.guides), roles, standings.absent())

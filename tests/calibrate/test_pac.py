@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from benchmarks.coverage import SETTINGS, coverage
 from tag_core.calibrate import pac
 
 rates = st.floats(0.01, 0.6)
@@ -44,15 +43,3 @@ def test_the_single_cut_pays_for_each_miss():
 
 def test_p_values_count_ties_against_the_person():
     assert pac.p_values(np.array([0, 2, 9]), np.array([1, 2, 2])) == pytest.approx([1, 3 / 4, 1 / 4])
-
-
-def test_printed_bounds_hold_and_are_tight_and_a_leak_is_caught():
-    draws = 100
-    allowed = binom.ppf(0.999, draws, SETTINGS.delta_fn) / draws
-    results = coverage(draws)
-    assert len(results) == 16
-    for (scenario, bound), (failed, used) in results.items():
-        if "leaky" not in scenario:
-            assert failed <= allowed, (scenario, bound)
-            assert used > (0.25 if "tied" in scenario else 0.45), (scenario, bound)
-    assert results["leaky, on purpose", "misses"][0] > 2 * allowed

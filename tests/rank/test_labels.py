@@ -1,12 +1,16 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tag_core.base.errors import TagError
-from tag_core.rank.decisions import append_decision, read_decisions, start_decisions
+from tag_core.base.logs import append_rows
+from tag_core.rank.decisions import decision_row, read_decisions, start_decisions
 from tag_core.rank.labels import read_labels, resolve_labels
 
+NOW = datetime(2024, 3, 1, 10, tzinfo=UTC)
 PEOPLE = pa.table(
     {
         "person": ["+4412", "ann@x.example", "bo@x.example", "zoë roe"],
@@ -59,15 +63,46 @@ def test_faults_are_named(path, rows, cause):
         resolved(path, rows)
 
 
+def decide(path, person, subject, now=NOW):
+    earlier = read_decisions(path)
+    append_rows(path, [decision_row(person, subject, "=see\nmail", "me", now, earlier)], ["person", "label"])
+
+
 def test_the_latest_decision_wins_across_addresses(path):
     start_decisions(path)
     assert read_decisions(path) == []
-    append_decision(path, "ann@x.example", True, "=see\nmail")
-    append_decision(path, "+4412", False, date=datetime(2020, 1, 1, 9, tzinfo=UTC))
-    append_decision(path, "+4412", True)
-    append_decision(path, "a.lee@x.example", False)
+    decide(path, "ann@x.example", True)
+    decide(path, "+4412", False, datetime(2020, 1, 1, 9, tzinfo=UTC))
+    decide(path, "+4412", True)
+    decide(path, "a.lee@x.example", False)
+    decide(path, "bo@x.example", True)
+    decide(path, "bo@x.example", None)
     start_decisions(path)
     assert resolved(path, None, read_decisions) == ([0], [1], [])
+
+
+@pytest.mark.parametrize(
+    "typed", ["2024-03-01 18:30", "1 Mar 2024 23:59", "2042-01-01T09:00Z", "03/02/2024 08:00", "2024-03-04"]
+)
+def test_a_new_decision_beats_a_row_whose_date_seems_later(path, typed):
+    path.write_text(f"person,label,date\nbo@x.example,0,{typed}\n")
+    decide(path, "bo@x.example", True)
+    assert resolved(path, None, read_decisions) == ([2], [], [])
+    header, *rows = path.read_text().splitlines()
+    path.write_text("\n".join([header, *reversed(rows)]))
+    if ":" in typed:  # a row with only a day is taken to be the later of two, if it is the lower
+        assert resolved(path, None, read_decisions) == ([2], [], [])
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(-3, 3)), min_size=1, max_size=5), st.randoms())
+def test_the_last_recorded_decision_stands_whatever_the_clocks_and_the_sorting(tmp_path_factory, made, rng):
+    start_decisions(path := tmp_path_factory.mktemp("log") / "decisions.csv")
+    for subject, hours in made:
+        decide(path, "bo@x.example", subject, NOW + timedelta(hours=hours))
+    header, *rows = path.read_text().splitlines()
+    rng.shuffle(rows)
+    path.write_text("\n".join([header, *rows]))
+    assert resolved(path, None, read_decisions)[0] == [2] * made[-1][0]
 
 
 @pytest.mark.parametrize(
@@ -76,6 +111,10 @@ def test_the_latest_decision_wins_across_addresses(path):
         "bo@x.example,1,2024-03-01T11:00:00Z\nbo@x.example,0,2024-03-01T10:00:00Z\n",
         "bo@x.example,0,2024-03-01T10:00:00Z\nbo@x.example,1,2024-03-01\n",
         "bo@x.example,0,2024-03-01T10:00:00Z\nbo@x.example,1,\n",
+        "bo@x.example,0,2024-03-01 18:00\nbo@x.example,1,2024-03-01T10:00:00Z\n",  # typed east of UTC
+        "bo@x.example,0,2024-03-01T15:00:00Z\nbo@x.example,1,2024-03-01 10:30\n",  # and west of it
+        "bo@x.example,0,2024-03-02T01:00:00Z\nbo@x.example,1,2024-03-01\n",
+        "bo@x.example,1,2024-03-05T01:00:00Z\nbo@x.example,0,2024-03-01\n",
         "bo@x.example,1,01/03/2024\nbo@x.example,0,13/02/2024\n",
         "bo@x.example,0,01/02/2024\nbo@x.example,1,01/03/2024\n",
     ],

@@ -1,0 +1,1 @@
+"""Whether the printed bounds hold while an investigator works."""
