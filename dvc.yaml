@@ -207,9 +207,9 @@ stages:
       deps: [
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
-        "data/${key}/llm.parquet", "${item.labels}", "${item.decisions}",
+        "data/${key}/llm.parquet", "${item.labels}", "${item.decisions}", roles.csv,
         stages/run, stages/train.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
-        tag_case/results/inputs.py,
+        tag_case/results/inputs.py, tag_case/results/casebook.py, tag_case/results/rankings_seen.py,
         tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank,
       ]
       params: [detector, train]
@@ -241,7 +241,7 @@ stages:
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/embeddings.parquet", "data/${key}/scores.parquet", "data/${key}/mail_scores.parquet",
         "data/${key}/labels.json", "data/${key}/verdicts.parquet", "data/${key}/guarantee.json",
-        "${item.labels}", "${item.decisions}", "${item.merges}",
+        "${item.labels}", "${item.decisions}", "${item.merges}", roles.csv,
         stages/run, stages/report.py, tag_case/runtime, tag_case/results, tag_core,
       ]
       params: ["datasets.${key}", detector, parse, graph, centrality, brokers, embed, llm, train, calibrate, report]
