@@ -1,6 +1,7 @@
 """Merge a dataset's sources into its distinct messages and their edges."""
 
 from tag_case.runtime.params import param
+from tag_case.runtime.scheduler import named_cluster
 from tag_case.runtime.workspace import Dataset
 from tag_core.base.errors import TagError
 from tag_core.parse.merge import merge_sources
@@ -14,7 +15,8 @@ def main(name: str) -> None:
     }
     if not sources:
         raise TagError(f"dataset {name} has no source: add one under `sources` in params.yaml")
-    intake = merge_sources(sources, dataset.data(""))
+    with named_cluster("the mail") as cluster:
+        intake = merge_sources(sources, dataset.data(""), cluster)
     print(
         "{read:,} read = {messages:,} messages + {duplicates:,} duplicates + {skipped:,} skipped".format(
             **intake

@@ -10,8 +10,9 @@ _PLAIN = r"[\w.+=-][\w.+='-]*+@[\w-]++(?:\.[\w-]++)*+"
 _PLAIN_ENTRY = rf'(?:{_PLAIN}|(?:"[^"@\\]*+" ?|[\w .-]*+)<{_PLAIN}>)'
 _PLAIN_LIST = re.compile(rf"\s*+{_PLAIN_ENTRY}(?:,\s*+{_PLAIN_ENTRY})*+\s*+", re.ASCII)
 _PLAIN_ADDRESS = re.compile(rf"(?<![^\s,<]){_PLAIN}", re.ASCII)
-_WORD = re.compile(r"[^\s,;<>()]+")
-_BARE_WORD = re.compile(r'(?:"[^"@]*"|[^\s,;<>()])+')
+_ADDRESS_ALONE = re.compile(_PLAIN)
+_WORD = re.compile(r"[^\s,;<>()]+", re.ASCII)
+_BARE_WORD = re.compile(r'(?:"[^"@]*"|[^\s,;<>()])+', re.ASCII)
 _LABEL = re.compile(r"^\[?(?:mailto:|smtp:|@[^:]*:)")
 _NOBODY = re.compile(r"(?:undisclosed|unlisted)[ ._-]*recipients?|recipient list (?:suppressed|not shown)")
 
@@ -87,6 +88,8 @@ def _entry(tokens: list[str]) -> tuple[str, list[str]]:
             words.append(token)
     phrase = "".join(words)
     if addresses := [address for angle in angles for address in _within_angle(angle)]:
+        if not any(mark in addresses[0] for mark in "@/") and _ADDRESS_ALONE.fullmatch(_tidy(phrase)):
+            return _tidy(angles[0]), [_clean(phrase)]  # the two are swapped, as in "bo@x.com" <Bo>
         return _tidy(phrase), addresses
     if addresses := _addresses_in(phrase):
         rest = " ".join(word for word in _BARE_WORD.findall(phrase) if "@" not in word)

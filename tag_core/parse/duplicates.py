@@ -1,52 +1,38 @@
 """Which copies are the same message."""
 
 from collections import defaultdict
-from hashlib import sha256
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tag_core.read.schema import FINGERPRINT_BYTES
-
-ID_BYTES = 12
 _HOUR = 3_600_000
-_ZONE_STEP = _HOUR // 2
+ZONE_STEP = _HOUR // 2
 _MAX_SHIFT = 20 * _HOUR  # two exports may each be wrong by a zone; a daily report is 23 hours on at least
 _MAX_SHIFT_IN_ONE_PLACE = 12 * _HOUR
-_NO_DATE = -(1 << 62)
+NO_DATE = -(1 << 62)
 
 
-def message_ids(copies: pa.Table) -> np.ndarray:
-    """The message of each copy, from its `fingerprint`, `date`, `event`, `sender`, `source` and `path`.
+def grouped_copies(copies: pa.Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Three numbers for each copy, which are all equal just for the copies of one message.
 
-    `copies` holds all that share a fingerprint. The result does not depend on the order of the rows,
-    except in which of a table's identical rows gets which id.
+    They stand for its content, for the date of its message, and for which of a table's identical rows it is.
+    `copies` holds all that share a fingerprint.
     """
-    fingerprints = copies["fingerprint"].combine_chunks()
-    content = fingerprints.dictionary_encode().indices.to_numpy()
-    dates = copies["date"].cast(pa.int64()).fill_null(_NO_DATE).to_numpy()
-    places = _places(copies)
-    dates = _unshifted(content, dates, places, np.flatnonzero(is_mail(copies) & (dates != _NO_DATE)))
-    repeats = _repeat_numbers(content, dates, places) * copies["event"].to_numpy()
-    identity = np.empty(
-        len(copies), [("content", f"V{FINGERPRINT_BYTES}"), ("date", "<i8"), ("repeat", "<i8")]
-    )
-    identity["content"] = np.frombuffer(fingerprints.buffers()[1], f"V{FINGERPRINT_BYTES}", len(copies))
-    identity["date"], identity["repeat"] = dates, repeats
-    data, width = memoryview(identity.tobytes()), identity.itemsize
-    digests = (sha256(data[at : at + width]).digest()[:ID_BYTES] for at in range(0, len(data), width))
-    return np.frombuffer(b"".join(digests), f"V{ID_BYTES}")
+    words = copies["fingerprint"].combine_chunks().dictionary_encode().indices.to_numpy().astype(np.int64)
+    content = words << 32 | copies["files_print"].combine_chunks().dictionary_encode().indices.to_numpy()
+    dates, places = dates_of(copies), _places(copies)
+    dates = _unshifted(content, dates, places, np.flatnonzero(is_mail(copies) & (dates != NO_DATE)))
+    return content, dates, _repeat_numbers(content, dates, places) * copies["event"].to_numpy()
+
+
+def dates_of(copies: pa.Table) -> np.ndarray:
+    return copies["date"].cast(pa.int64()).fill_null(NO_DATE).to_numpy()
 
 
 def is_mail(copies: pa.Table) -> np.ndarray:
     """Whether each copy is neither a report nor a table's row."""
     return pc.and_not(copies["sender"].is_valid(), copies["event"]).to_numpy()
-
-
-def id_column(ids: np.ndarray) -> pa.Array:
-    """Ids as they are stored, in hexadecimal."""
-    return pa.array(np.frombuffer(ids.tobytes().hex().encode(), f"S{2 * ID_BYTES}"), pa.string())
 
 
 def _places(copies: pa.Table) -> np.ndarray:
@@ -59,7 +45,7 @@ def _places(copies: pa.Table) -> np.ndarray:
 
 def _unshifted(content: np.ndarray, dates: np.ndarray, places: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """`dates`, where a copy that an export moved to a later time zone has the date of the earliest."""
-    phase = dates % _ZONE_STEP
+    phase = dates % ZONE_STEP
     rows = rows[np.lexsort((dates[rows], phase[rows], content[rows]))]
     gaps = np.diff(dates[rows])
     linked = (np.diff(content[rows]) == 0) & (np.diff(phase[rows]) == 0) & (gaps <= _MAX_SHIFT)

@@ -8,9 +8,15 @@ from tag_core.parse.schema import EDGES
 
 
 def edges_of(messages: pa.Table) -> pa.Table:
-    """One edge for each sender, recipient and message, and one for each pair named in a report."""
-    mail = messages.select(["message", "sender", "to", "cc", "bcc"]).filter(pc.field("sender") != "")
-    parts = [_report_edges(messages.select(["message", "to"]).filter(messages["sender"].is_null()))]
+    """One edge for each sender, recipient and message, and one for each pair named in a report.
+
+    A draft reached nobody, so it has none.
+    """
+    sent = messages.select(["message", "sender", "to", "cc", "bcc"]).filter(
+        pc.invert(messages["draft"].fill_null(False))
+    )
+    mail = sent.filter(pc.field("sender") != "")
+    parts = [_report_edges(sent.filter(sent["sender"].is_null()))]
     for kind in ("to", "cc", "bcc"):
         recipients = mail[kind].combine_chunks()
         rows = pc.list_parent_indices(recipients)

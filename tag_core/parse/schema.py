@@ -6,7 +6,7 @@ from tag_core.read.schema import CONTENT
 
 MESSAGES = pa.schema(
     [
-        ("message", pa.string()),  # content hash
+        ("message", pa.string()),  # its id: see ids.py
         *CONTENT,
         ("sources", pa.list_(pa.string())),  # the relative path of each copy
         ("source_hashes", pa.list_(pa.string())),  # the SHA-256 of each copy; empty for a row of a table

@@ -1,31 +1,34 @@
-"""Items to rows: each copy of a message, with the fingerprint by which its other copies are found."""
+"""Items to rows: each copy of a message, with the fingerprints by which its other copies are found."""
 
 from hashlib import sha256
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tag_core.parse.own_words.quotes import split_body
+from tag_core.base.short_hash import short_hash
+from tag_core.read.attached_mail import open_attached_mail
 from tag_core.read.formats.mime.mail import parse_mail
-from tag_core.read.reader import Copy, Events, Item, RawMail, Skipped
-from tag_core.read.schema import ATTACHMENT, CONTENT, FINGERPRINT_BYTES
-
-COPIES = pa.schema(
-    [
-        ("path", pa.string()),
-        ("fingerprint", pa.binary(FINGERPRINT_BYTES)),  # of who wrote what to whom, but not when
-        ("event", pa.bool_()),  # a row of a table
-        *CONTENT,
-    ]
-)
+from tag_core.read.reader import Attachment, Copy, Events, Item, RawMail, Skipped
+from tag_core.read.schema import ATTACHMENT, COPIES, FILES, FINGERPRINT_BYTES
 
 _LAYOUT = b" \t\r\n\v\f>"  # what exports change when they wrap and escape lines
-_DEFAULTS = {pa.string(): "", pa.list_(pa.string()): [], pa.list_(ATTACHMENT): [], pa.bool_(): False}
+_DEFAULTS = {
+    pa.string(): "",
+    pa.bool_(): False,
+    **{pa.list_(kind): [] for kind in (pa.string(), pa.int64(), ATTACHMENT)},
+}
 
 
-def to_copies(items: list[Item]) -> tuple[pa.Table, list[Skipped]]:
-    """One shard's rows of COPIES, and what gave none."""
+class Shard(NamedTuple):
+    copies: pa.Table  # of COPIES
+    files: pa.Table  # of FILES
+    skipped: list[Skipped]
+
+
+def to_copies(items: list[Item]) -> Shard:
     rows, tables, skipped = [], [], []
+    files: dict[str, Attachment] = {}
     for item in items:
         if isinstance(item, RawMail):
             item = parse_mail(item)
@@ -33,59 +36,72 @@ def to_copies(items: list[Item]) -> tuple[pa.Table, list[Skipped]]:
             skipped.append(item)
         elif isinstance(item, Events):
             tables.append(_event_rows(item.rows))
-        else:
-            rows.append(_row(item))
-    if rows:
-        tables.append(
-            pa.table(
-                [
-                    _array(column, field.type)
-                    for column, field in zip(zip(*rows, strict=True), COPIES, strict=True)
-                ],
-                COPIES,
-            )
-        )
-    return pa.concat_tables([COPIES.empty_table(), *tables]), skipped
+        elif isinstance(item, Copy):
+            rows.append(_row(item, files))
+    return Shard(
+        pa.concat_tables([*tables, _table(rows, COPIES)]),
+        _table([(key, file.name, file.type, file.content) for key, file in files.items()], FILES),
+        skipped,
+    )
 
 
-def _row(message: Copy) -> tuple[object, ...]:
-    """Each recipient stands once, under the first of To, Cc and Bcc that names them."""
+def _row(message: Copy, files: dict[str, Attachment]) -> tuple[object, ...]:
+    """A row of COPIES. Its attachments are added to `files`.
+
+    Each recipient stands once, under the first of To, Cc and Bcc that names them.
+    """
     to = dict.fromkeys(message.to)
     cc = dict.fromkeys(address for address in message.cc if address not in to)
     bcc = dict.fromkeys(address for address in message.bcc if address not in to and address not in cc)
+    listed, quoted, files_print = [], message.quoted, 0
+    if message.attachments:
+        for file in message.attachments:
+            key = sha256(file.content).hexdigest()
+            files.setdefault(key, file)
+            listed.append((file.name, file.type, len(file.content), key))
+        forwards, documents = open_attached_mail(message.attachments)
+        quoted, files_print = "\n\n".join(filter(None, [quoted, *forwards])), _files_print(documents)
     # Bcc is left out because only the sender's copy has it.
-    content = "\0".join(
-        [message.sender or "", *sorted(to | cc), "", message.subject, message.text + message.quoted]
-    )
-    fingerprint = sha256(
-        content.replace("\xa0", "").encode("utf-8", "replace").translate(None, _LAYOUT)
-    ).digest()
-    text, quoted = message.text, message.quoted
-    if message.sender is not None and not quoted:
-        text, quoted = split_body(text)
+    content = "\0".join([message.sender or "", *sorted(to | cc), "", message.subject, message.text + quoted])
+    fingerprint = sha256(content.replace("\xa0", "").encode("utf-8", "replace").translate(None, _LAYOUT))
     return (
-        message.path, fingerprint[:FINGERPRINT_BYTES], False, message.sender, message.date, message.subject,
-        text, quoted, list(to), list(cc), list(bcc),
-        message.from_header, message.to_header, message.cc_header, message.bulk, None, "", False, [],
+        message.path, message.sha256, fingerprint.digest()[:FINGERPRINT_BYTES], files_print, False,
+        short_hash(message.own_id) if message.own_id else None, list(map(short_hash, message.references)),
+        message.sender, message.date, message.subject, message.text, quoted, list(to), list(cc), list(bcc),
+        message.from_header, message.to_header, message.cc_header, message.bulk,
+        message.sent_by, message.utc_offset, message.headers, message.draft, listed,
     )  # fmt: skip
+
+
+def _files_print(documents: list[Attachment]) -> int:
+    """Exports rename and reorder attachments, and change the line ends of those that are text."""
+    contents = (file.content for file in documents)
+    hashes = {sha256(data if b"\0" in data else data.translate(None, _LAYOUT)).digest() for data in contents}
+    return short_hash(b"".join(sorted(hashes))) if hashes else 0
+
+
+def _table(rows: list[tuple[object, ...]], schema: pa.Schema) -> pa.Table:
+    if not rows:
+        return schema.empty_table()
+    return pa.table(list(map(_array, zip(*rows, strict=True), schema.types)), schema)
 
 
 def _array(values: tuple[object, ...], kind: pa.DataType) -> pa.Array:
     try:
         return pa.array(values, kind)
     except UnicodeEncodeError:  # half a UTF-16 pair, which UTF-7 can spell
-        return pa.array([_storable(value) for value in values], kind)
+        return pa.array(_storable(values), kind)
 
 
 def _storable(value: object) -> object:
-    if isinstance(value, list):
-        return [_storable(part) for part in value]
+    if isinstance(value, list | tuple):
+        return type(value)(map(_storable, value))
     return value.encode("utf-8", "replace").decode() if isinstance(value, str) else value
 
 
 def _event_rows(rows: pa.Table) -> pa.Table:
     columns = {}
-    for field in CONTENT:
+    for field in COPIES:
         default = pa.scalar(_DEFAULTS.get(field.type), field.type)
         given = field.name in rows.column_names
         columns[field.name] = (
@@ -96,7 +112,5 @@ def _event_rows(rows: pa.Table) -> pa.Table:
         columns["sender"], *lists, columns["subject"], columns["text"], "\0"
     )
     fingerprints = [sha256(row).digest()[:FINGERPRINT_BYTES] for row in content.cast(pa.binary()).to_pylist()]
-    return pa.table(
-        {"path": rows["path"], "fingerprint": fingerprints, "event": pa.repeat(True, len(rows)), **columns},
-        COPIES,
-    )
+    columns |= {"event": pa.repeat(True, len(rows)), "files_print": pa.repeat(0, len(rows))}
+    return pa.table({**columns, "fingerprint": fingerprints}, COPIES)

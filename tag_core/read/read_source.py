@@ -1,4 +1,4 @@
-"""Reading one source into a folder: every copy of a message, what was skipped, and the source's hash."""
+"""Reading one source into a folder: every copy of a message, each attachment, and what was skipped."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,9 +10,9 @@ from tag_core.base.errors import TagError
 from tag_core.base.store import table_writer, write_json, write_table
 from tag_core.base.workers import Workers, map_shards
 from tag_core.parse.settings import ParseSettings
-from tag_core.read.copies import COPIES, to_copies
-from tag_core.read.reader import Copy, Events, Item, RawMail, Skipped
-from tag_core.read.schema import COPIES_FILE, RECORD_FILE, SKIPPED_FILE
+from tag_core.read.copies import to_copies
+from tag_core.read.reader import Copy, Events, Item, RawMail, Remark, Skipped
+from tag_core.read.schema import COPIES, COPIES_FILE, FILES, FILES_FILE, RECORD_FILE, SKIPPED_FILE
 from tag_core.read.walk import source_hash, source_name, walk
 
 _SHARD_BYTES = 8 << 20
@@ -24,11 +24,20 @@ def read_source(
 ) -> dict[str, Any]:
     """Fill `folder` from `source`, and return the record that is written there."""
     skipped: list[Skipped] = []
+    remarks: list[Remark] = []
+    stored: set[bytes] = set()
     copies = 0
-    with table_writer(folder / COPIES_FILE, COPIES) as writer:
-        for rows, left_out in map_shards(to_copies, _shards(walk(source, settings)), workers):
+    with (
+        table_writer(folder / COPIES_FILE, COPIES) as writer,
+        table_writer(folder / FILES_FILE, FILES) as file_writer,
+    ):
+        for rows, files, left_out in map_shards(to_copies, _shards(walk(source, settings), remarks), workers):
             if len(rows):
                 writer.write_table(rows)
+            hashes = list(map(bytes.fromhex, files["sha256"].to_pylist()))
+            if not stored.issuperset(hashes):
+                file_writer.write_table(files.filter([key not in stored for key in hashes]))
+                stored.update(hashes)
             copies += len(rows)
             skipped += left_out
         if not copies:
@@ -49,15 +58,20 @@ def read_source(
         "sha256": source_hash(source),
         "read": copies + len(skipped),
         "skipped": len(skipped),
+        "remarks": sorted(f"{remark.path}: {remark.text}" for remark in remarks),
     }
     write_json(folder / RECORD_FILE, record)
     return record
 
 
-def _shards(items: Iterable[Item]) -> Iterator[list[Item]]:
+def _shards(items: Iterable[Item], remarks: list[Remark]) -> Iterator[list[Item]]:
+    """Lists of items of about one size. Remarks go to `remarks` instead."""
     shard: list[Item] = []
     size = 0
     for item in items:
+        if isinstance(item, Remark):
+            remarks.append(item)
+            continue
         shard.append(item)
         size += _ITEM_BYTES + _size(item)
         if size >= _SHARD_BYTES:
@@ -72,4 +86,6 @@ def _size(item: Item) -> int:
         return len(item.data)
     if isinstance(item, Events):
         return item.rows.nbytes
-    return len(item.text) if isinstance(item, Copy) else 0
+    if isinstance(item, Copy):
+        return len(item.text) + len(item.headers) + sum(len(file.content) for file in item.attachments)
+    return 0

@@ -70,22 +70,37 @@ class RawMail:
 
 
 @dataclass(frozen=True, slots=True)
+class Attachment:
+    name: str
+    type: str  # as the mail declares it, such as application/pdf
+    content: bytes
+
+
+@dataclass(slots=True)
 class Copy:
     """One copy of a message or report, with its addresses in lower case."""
 
     path: str
-    sender: str | None  # None for a report, whose people are in `to`; empty for an unsent draft
+    sender: str | None  # None for a report, whose people are in `to`; empty if a draft names none
     to: tuple[str, ...] = ()
     cc: tuple[str, ...] = ()
     bcc: tuple[str, ...] = ()
     date: datetime | None = None  # with a time zone
     subject: str = ""
-    text: str = ""  # a whole body: unless this is a report or has `quoted`, it is split later
-    quoted: str = ""
+    text: str = ""  # the whole body; the parse stage finds the sender's own words in it
+    quoted: str = ""  # what is already known not to be the sender's own words
     from_header: str = ""
     to_header: str = ""
     cc_header: str = ""
     bulk: bool = False
+    sent_by: str = ""  # a delegate
+    utc_offset: int | None = None  # in minutes
+    headers: str = ""
+    draft: bool = False
+    attachments: tuple[Attachment, ...] = ()
+    own_id: str = ""  # the Message-ID
+    references: tuple[str, ...] = ()  # Message-IDs and other tokens that it shares with its conversation
+    sha256: str = ""  # of the original, if that has bytes of its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +126,15 @@ class Skipped:
         return f"{self.reason}: {self.detail}" if self.detail else self.reason
 
 
-Item = RawMail | Copy | Events | Skipped
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Something that the user should know about a file that was read. It is not counted."""
+
+    path: str
+    text: str
+
+
+Item = RawMail | Copy | Events | Skipped | Remark
 
 
 class MissingExtra(TagError):

@@ -116,3 +116,22 @@ def test_outputs_depend_on_neither_workers_nor_file_order(mail, saved, parsed, m
     assert len(plain.messages) == 90
     for name in ("messages.parquet", "edges.parquet", "skipped.parquet"):
         assert (plain.folder / name).read_bytes() == (spread.folder / name).read_bytes()
+
+
+def test_a_draft_links_nobody_unless_it_was_also_sent(mail, saved, parsed):
+    files = {"1": mail("Never", X_Unsent="1"), "2": mail(X_Unsent="1"), "3": mail(Date=after(1))}
+    result = parsed(saved({**files, "4": mail("Nameless", X_Unsent="1", From=None)}))
+    assert {message["text"]: message["draft"] for message in result.messages} == {
+        "Never": True,
+        "Hello": False,
+        "Nameless": True,
+    }
+    assert len(result.edges) == 1
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_only_a_real_separator_splits_an_mbox(mail, saved, parsed, end):
+    bodies = ["From 8:15 to 9:00 in 2012\nPlace: here\n>From me", "From now\nNote: this"]
+    box = b"".join(b"From ann at x.com  Mon Apr  2 09:00:00 2012\n" + mail(body) + b"\n" for body in bodies)
+    messages = parsed(saved({"box": box.replace(b"\n", end.encode())})).messages
+    assert sorted(message["text"] for message in messages) == [body.replace(">", "") for body in bodies]

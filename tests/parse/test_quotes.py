@@ -73,3 +73,35 @@ def test_nothing_is_lost(pieces):
     assert sorted("".join(split_body(body)[0].split() + split_body(body)[1].split())) == sorted(
         "".join(body.split())
     )
+
+
+@pytest.mark.parametrize(
+    "introduction",
+    [
+        "Lähettäjä: Cy <cy@x.com>\nLähetetty: 4. maaliskuuta 2024 9.00\nVastaanottaja: Ann\nAihe: Tili\n\n",
+        "差出人: Cy <cy@x.com>\n送信日時: 2024年3月4日 9:00\n宛先: Ann\n件名: 口座\n\n",
+        "보낸 사람: Cy\n보낸 날짜: 2024년 3월 4일 오전 9:00\n받는 사람: Ann\n제목: 계좌\n\n",
+        "Saatja: Cy <cy@x.com>\nSaadetud: 4. märts 2024 09:00\nAdressaat: Ann\nTeema: Konto\n\n",
+        "---------- Wiadomość przekazana ----------\n",
+        "2024年3月4日(月) 9:00 Cy <cy@x.com>:\n\n",
+        "4 Mar 2024 Pzt, 09:00 tarihinde Cy <cy@x.com>\nadresli kullanıcı şöyle dedi:\n> ",  # noqa: RUF001
+    ],
+)
+def test_earlier_mail_in_other_languages(introduction):
+    assert split_body(f"Ok.\n\n{introduction}Not mine")[0] == "Ok."
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "This message is confidential and intended only for you. Do not disclose it, and delete it.",
+        "The agenda for 4/3/2024, from 9:00:\n\nBudget",
+    ],
+)
+def test_own_words_that_look_like_something_else(words):
+    assert split_body(f"Hi Bo, here it is.\n\n{words}")[1] == ""
+
+
+def test_own_words_inside_a_notice_stay_own_words():
+    notice = "This email is confidential. If you are not the intended recipient, delete it."
+    assert split_body(f"{notice} Move the loss by Friday.") == ("Move the loss by Friday.", notice)

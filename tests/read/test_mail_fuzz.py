@@ -4,13 +4,14 @@ import gzip
 import io
 import os
 import random
+import re
 import tarfile
 import zipfile
 
 import pytest
 
 from tag_core.base.errors import TagError
-from tag_core.parse.own_words.quotes import forwarded_text
+from tag_core.parse.own_words.quotes import forwarded_text, split_body
 from tag_core.parse.settings import ParseSettings
 from tag_core.read.copies import to_copies
 from tag_core.read.walk import walk
@@ -96,12 +97,15 @@ def outcomes(data, path, runs):
     for _ in range(runs):
         path.write_bytes(damaged(data, generator))
         try:
-            rows, _ = to_copies(list(walk(path, ParseSettings())))
+            rows, _, skipped = to_copies(list(walk(path, ParseSettings())))
         except TagError:
             continue
         rows.validate(full=True)
-        for quoted in rows["quoted"].to_pylist():
-            forwarded_text(quoted)
+        assert not [
+            item for item in skipped if re.match(r"\w+Error: ", item.detail)
+        ]  # a fault that was caught
+        for body in rows["text"].to_pylist():
+            forwarded_text(split_body(body)[1])
         read += bool(len(rows))
     return read
 

@@ -1,7 +1,10 @@
 """The public samples and their right answers."""
 
+import csv
 import json
+from collections import Counter
 from email.utils import parsedate_to_datetime
+from hashlib import sha1
 from itertools import islice
 
 import pytest
@@ -9,6 +12,7 @@ import pytest
 from benchmarks.parse import lost_recipients
 from tag_core.base.errors import TagError
 from tag_core.parse.settings import ParseSettings
+from tag_core.read.formats.mime.mail import parse_mail
 from tag_core.read.walk import walk
 
 
@@ -40,8 +44,11 @@ def test_pst(samples, parsed):
     assert all(
         message["sender"] and message["to"] and message["date"] and message["text"] for message in messages
     )
-    with pytest.raises(TagError, match="not mail"):
-        parsed(samples / "pst/contacts.pst")
+    (forward,) = (message for message in messages if message["attachments"])
+    assert "This is the first email" in forward["quoted"] or "First email" in forward["quoted"]
+    for name in ("contacts", "dist-list"):
+        with pytest.raises(TagError, match="not mail"):
+            parsed(samples / f"pst/{name}.pst")
 
 
 @pytest.mark.parametrize("name", ["sent", "test1", "msgInMsg"])
@@ -65,3 +72,14 @@ def test_the_standard_library_finds_no_other_recipient(shared):
     mails = list(islice(walk(shared / "enron/maildir.tar.xz", ParseSettings()), 3000))
     assert len(mails) == 3000
     assert not [mail.path for mail in mails if lost_recipients(mail)]
+
+
+def test_every_attachment_is_stored_with_its_bytes(shared):
+    with (shared / "attachments/attachments.csv").open(encoding="utf-8") as listing:
+        expected = Counter((row["eml"], row["name"], row["sha1"]) for row in csv.DictReader(listing))
+    mails = list(map(parse_mail, islice(walk(shared / "attachments/mail.tar.xz", ParseSettings()), 150)))
+    names = {mail.path.rpartition("/")[2]: mail.attachments for mail in mails}
+    found = Counter(
+        (name, file.name, sha1(file.content).hexdigest()) for name in names for file in names[name]
+    )
+    assert found == {key: count for key, count in expected.items() if key[0] in names}

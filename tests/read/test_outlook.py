@@ -1,6 +1,9 @@
 from compressed_rtf import compress
 
-from tag_core.read.formats.outlook.properties import BINARY, STRING8, UNICODE, OutlookItem, outlook_message
+from tag_core.read.formats.mime.mail import read_attached
+from tag_core.read.formats.outlook.message import outlook_message
+from tag_core.read.formats.outlook.properties import BINARY, STRING8, UNICODE, OutlookItem
+from tag_core.read.reader import Attachment
 
 EXCHANGE = "/O=ACME/CN=AROE"
 
@@ -33,3 +36,32 @@ def test_bodies_in_a_code_page_html_or_rtf():
         {0x1009: (BINARY, compress(rb"{\rtf1\ansi\ansicpg1251 \'e4\'e0}"))},
     ]
     assert [outlook_message("1", OutlookItem(body), {}).text for body in bodies] == ["да"] * 3
+
+
+def test_strings_are_in_the_code_page_of_windows_whatever_the_mail_was_sent_in():
+    item = OutlookItem({0x0037: (STRING8, "Счёт".encode("cp1251")), 0x3FDE: number(20866)})
+    assert outlook_message("1", item, {}).subject == "Счёт"
+
+
+def test_a_sent_item_takes_its_makers_address_but_not_a_delegates():
+    def sender(maker):
+        properties = {0x0042: "Ann Roe", 0x0C1A: maker, 0x0065: EXCHANGE, 0x3FF8: maker, 0x5D0A: "made@x.com"}
+        return outlook_message("1", OutlookItem(texts(properties)), {}).sender
+
+    assert (sender("Ann Roe"), sender("Bo Ek")) == ("made@x.com", "ann roe")
+
+
+def test_an_unsent_item_is_a_draft():
+    flags = [outlook_message("1", OutlookItem({0x0E07: number(flags)}), {}).draft for flags in (9, 1)]
+    assert flags == [True, False]
+
+
+def test_an_attached_item_is_stored_as_a_mail_with_its_own_files():
+    file = {**texts({0x3707: "Übersicht.pdf"}), 0x3701: (BINARY, b"%PDF\0")}
+    inner = OutlookItem(
+        texts({0x0037: "Größe", 0x0C1A: "Zoë Roe", 0x0C1F: "z@x.com", 0x1000: "Ja"}), files=[file]
+    )
+    (attached,) = outlook_message("1", OutlookItem({}, attached=[inner]), {}).attachments
+    mail = read_attached(attached)
+    assert (attached.name, mail.sender, mail.subject, mail.text) == ("Größe.eml", "z@x.com", "Größe", "Ja")
+    assert mail.attachments == (Attachment("Übersicht.pdf", "application/pdf", b"%PDF\0"),)

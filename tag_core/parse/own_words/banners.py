@@ -1,54 +1,34 @@
-"""Where an earlier mail begins inside a body: at a banner, a block of header lines or an attribution.
+"""Where an earlier mail begins inside a body: at a banner or a block of header lines.
 
 Every function takes text that starts with a line break, which lets each pattern start with one too.
 """
 
 import re
 
+from tag_core.parse.own_words.languages import BANNER_WORDS, FORWARD_LINES, KIND_OF_LABEL
+
 Span = tuple[int, int]
 
-_FORWARD = (
-    r"original (?:message|appointment|e-?mail|text)|forwarded (?:by|message|mail)"
-    r"|(?:begin|start of) forwarded|reply (?:separator|message)|forward header|inline attachment follows"
-    r"|message from"
-    r"|urspr.ngliche nachricht|original-?nachricht|weitergeleitete? (?:nachricht|von)|message d.origine"
-    r"|message (?:original|transf.r.)|mensaje (?:original|reenviado)|mensagem (?:original|encaminhada)"
-    r"|messaggio (?:originale|inoltrato)|oorspronkelijk bericht|doorgestuurd bericht|ursprungligt meddelande"
-    r"|исходное сообщение|пересылаемое сообщение|原始邮件"
-)
 _BANNER_REST = r"[^\n-]{0,200}+(?:-(?!-)[^\n-]{0,80}+){0,4}+(?:\n[^\n-]{0,80}+(?=---))?+-*+"
 # A pattern that starts with a fixed string is found far sooner than one that starts with a choice.
 _BANNERS = (
-    re.compile(rf"--(?<!---)-*+ ?+(?i:{_FORWARD}){_BANNER_REST}"),
-    re.compile(rf"__(?<!___)_*+ ?+(?i:{_FORWARD})[^\n]*+"),
+    re.compile(rf"--(?<!---)-*+ ?+(?i:{BANNER_WORDS}){_BANNER_REST}"),
+    re.compile(rf"__(?<!___)_*+ ?+(?i:{BANNER_WORDS})[^\n]*+"),
     re.compile(
-        r"\n(?:(?:Begin forwarded message|Anfang der weitergeleiteten (?:Nachricht|E-Mail)"
-        r"|Début du message réexpédié ?|Inicio del mensaje reenviado):"
+        rf"\n(?:(?:{FORWARD_LINES})[:\uff1a]"
         r"| ?>>> [^\n]{3,150}\d:\d\d[^\n]{0,12}>>>)"
     ),
 )
-_VERBS = ("wrote", "writes", "crit", "escr", "schr", "skrev")
-_WROTE = re.compile(
-    r"(?:wrote|writes|a écrit|escribió|escreveu|ha scritto|(?:schrieb|schreef|skrev)[^\n:]{0,120}+)"
-    r"[ \xa0]?:[ \t]*+(?=\n|\Z)"
+_LABEL = (
+    r"\n[ \t\u200e\u200f\u202b]*+\*?+([^\W\d][^\s:\uff1a]{0,13}+(?: [^\s:\uff1a]{1,7}+)??)"
+    r"(?: el| em| by)?+[ \xa0]?+[:\uff1a]"
 )
-_OPENS_ATTRIBUTION = re.compile(r"[ \t]*+(?:--- )?(?:On|At|Am|Le|El|Em|Il|Op|Den|In a message dated) ")
-_QUOTE_MARK = re.compile(
-    r"\s*?(?:\n[^\n]{1,20}\s*?)??\n(?:( {0,8}[A-Za-z]{0,10}>)|( ?(?:[|:)}%#]|[^\w\s]{1,2}\]))[^\n]*+\n\2)"
+_FIELD = re.compile(rf"{_LABEL}([^\n]*+)")
+# In a language that is not listed: an author with an address, then three more labelled lines.
+_ANY_BLOCK = re.compile(
+    rf"{_LABEL}[^\n<\[]{{0,100}}+(?:<|\[mailto:)[^\s@]++@[^\n]*+((?:{_LABEL}[^\n]*+){{3,}}+)"
 )
-_DATED = re.compile(r"\d:\d\d|\d[/.-]\d+[/.-]\d|\b(?:19|20)\d\d\b")
-
-_FIELDS = {
-    "from": "From FROM Von De Da Van Från Fra От 发件人",
-    "to": "To TO An À A Para Aan Till Til Кому 收件人",
-    "cc": "cc Cc CC bcc Bcc BCC Kopie Копия 抄送",
-    "date": "Sent Date DATE Gesendet Datum Envoyé Enviado Enviada Fecha Data Inviato Verzonden Skickat "
-    "Отправлено 发送时间",
-    "subject": "Subject SUBJECT Subj Betreff Objet Asunto Assunto Oggetto Onderwerp Ämne Emne Тема 主题",
-    "other": "Sender Reply-To Importance Attachments Sensitivity Priority",
-}
-_KIND = {name: kind for kind, names in _FIELDS.items() for name in names.split()}
-_FIELD = re.compile(r"\n[ \t]*+\*?+([^\W\d][\w-]{0,11}+)(?: el| em| by)?+[ \xa0]?+[:：]([^\n]*+)")  # noqa: RUF001
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _LIST_RUNS_ON = re.compile(r"(?:\n[ \t]*+\S[^\n]*+)*+\s*+")
 _LINE_RUNS_ON = re.compile(r"(?:\n[ \t]*+\S[^\n]*+){0,2}+\s*+")
 _MORE_FIELDS = re.compile(r"(?:\n[A-Z][a-zA-Z]*+(?:-\w++)++:[^\n]*+(?:\n[ \t]++\S[^\n]*+)*+)*+")
@@ -60,7 +40,7 @@ _NOTES_STAMP = re.compile(
     r"\d[/.-]\d\d?[/.-]\d{2,4}\s+\d\d?:\d\d(?::\d\d)?(?:\s+[AP]M)?(?:\s+[A-Z]{2,4}\d?)?[ \t]*+"
     r"(?:\n[ \t]*+(?:Please respond to|Sent by:)[^\n]*+(?:\n[^\n]++)?)?\s*+\Z"
 )
-_LETTERHEAD = re.compile(r"\n\t[^\n]{1,60}\n\t\Z|\n[ \t]*+[-_]{5,}+\s*+\Z")
+_LETTERHEAD = re.compile(r"\n\t[^\n]{1,60}\n\t\Z|\n[ \t]*+[-_]{5,}+(?: ?[^\W\d_][^\n-]{3,40}+-{5,}+)?\s*+\Z")
 
 
 def earlier_mail(text: str) -> Span | None:
@@ -85,37 +65,9 @@ def earlier_mail(text: str) -> Span | None:
 def without_fields(text: str) -> str:
     """`text` without the header lines at its start."""
     position = 0
-    while (line := _ANY_FIELD.match(text, position)) and (line[1] in _KIND or "-" in line[1]):
+    while (line := _ANY_FIELD.match(text, position)) and (line[1] in KIND_OF_LABEL or "-" in line[1]):
         position = line.end()
     return text[position:]
-
-
-def attributions(text: str) -> list[Span]:
-    """The spans of lines such as `On Monday, Ann wrote:`, which may be wrapped over two."""
-    spans: list[Span] = []
-    if not any(verb in text for verb in _VERBS):
-        return spans
-    for verb in _WROTE.finditer(text):
-        start = text.rfind("\n", max(0, verb.start() - 300), verb.start())
-        if start < 0 or text[start + 1 : start + 9].lstrip(" ").startswith(">"):
-            continue
-        above = text.rfind("\n", max(0, start - 200), start)
-        if above >= 0 and not _OPENS_ATTRIBUTION.match(text, start + 1) and _opens(text[above + 1 : start]):
-            start = above
-        line = text[start + 1 : verb.end()]
-        if _opens(line) or "@" in line or _TIME.search(line) or quote_mark(text, verb.end()):
-            spans.append((start, verb.end()))
-    return spans
-
-
-def quote_mark(text: str, position: int) -> str:
-    """The mark, such as `>`, `|` or `AR>`, on the lines that follow an attribution, if they have one."""
-    mark = _QUOTE_MARK.match(text, position, position + 400)
-    return (mark[1] or mark[2]) if mark else ""
-
-
-def _opens(line: str) -> bool:
-    return bool(_OPENS_ATTRIBUTION.match(line) and _DATED.search(line))
 
 
 def _notes_columns(text: str, end: int) -> Span | None:
@@ -139,11 +91,20 @@ def _notes_columns(text: str, end: int) -> Span | None:
 def _header_block(text: str, end: int) -> Span | None:
     block: list[re.Match[str]] = []
     for line in _FIELD.finditer(text, 0, end):
-        if line[1] not in _KIND:
+        if line[1] not in KIND_OF_LABEL:
+            other = (
+                _ANY_BLOCK.match(text, line.start(), end)
+                if "@" in line[2] and "-" not in line[1] and not block
+                else None
+            )
+            if other and _TIME.search(other[2]) and _YEAR.search(other[2]) and other[3] not in KIND_OF_LABEL:
+                return _with_letterhead(text, other.start()), other.end()
             continue
         if block:
-            runs_on = _LIST_RUNS_ON if _KIND[block[-1][1]] in ("to", "cc") else _LINE_RUNS_ON
-            ended = _KIND[block[-1][1]] == "subject" and text[block[-1].end() : line.start()].count("\n")
+            runs_on = _LIST_RUNS_ON if KIND_OF_LABEL[block[-1][1]] in ("to", "cc") else _LINE_RUNS_ON
+            ended = KIND_OF_LABEL[block[-1][1]] == "subject" and text[block[-1].end() : line.start()].count(
+                "\n"
+            )
             if ended or not runs_on.fullmatch(text, block[-1].end(), line.start()):
                 if span := _as_mail(text, block):
                     return span
@@ -154,7 +115,7 @@ def _header_block(text: str, end: int) -> Span | None:
 
 def _as_mail(text: str, block: list[re.Match[str]]) -> Span | None:
     """The block's span if it heads a mail, and not a memo, an agenda or an itinerary."""
-    kinds = {_KIND[line[1]] for line in block}
+    kinds = {KIND_OF_LABEL[line[1]] for line in block}
     if len(kinds) < 2 or kinds.isdisjoint(("from", "to")):
         return None
     start, end = block[0].start(), block[-1].end()
@@ -167,10 +128,13 @@ def _as_mail(text: str, block: list[re.Match[str]]) -> Span | None:
         return None
     if stamp:
         start = _author_line(text, stamp.start())
-    if above := _LETTERHEAD.search(text, max(0, start - 120), start):
-        start = above.start()
     more = _MORE_FIELDS.match(text, end)
-    return start, more.end() if more else end
+    return _with_letterhead(text, start), more.end() if more else end
+
+
+def _with_letterhead(text: str, start: int) -> int:
+    above = _LETTERHEAD.search(text, max(0, start - 120), start)
+    return above.start() if above else start
 
 
 def _author_line(text: str, stamp: int) -> int:

@@ -2,8 +2,10 @@
 
 import re
 
-from tag_core.parse.own_words.banners import Span, attributions, earlier_mail, quote_mark, without_fields
-from tag_core.parse.own_words.signatures import disclaimers, signature_start
+from tag_core.parse.own_words.attributions import attributions, quote_mark
+from tag_core.parse.own_words.banners import Span, earlier_mail, without_fields
+from tag_core.parse.own_words.disclaimers import disclaimers
+from tag_core.parse.own_words.signatures import signature_start
 
 _QUOTED_LINES = re.compile(r"\n(?: ?>(?!From )| {2,8}[A-Za-z]{1,10}> )[^\n]*+(?:\n ?>[^\n]*+)*+")
 _QUOTE_MARKS = re.compile(r"\n(?: ?>)++ ?")

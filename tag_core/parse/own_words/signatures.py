@@ -1,4 +1,4 @@
-"""What mail programs and employers add below a sender's words: signatures, disclaimers and footers."""
+"""What mail programs and lists add below a sender's words: signatures and footers."""
 
 import re
 
@@ -6,19 +6,7 @@ _MARKED = re.compile(
     r"\n(?:-- ?\n|[ \t]*+(?:Sent (?:from|via|with) (?:my|Mail|Yahoo|Outlook|BlackBerry)\b"
     r"|Get Outlook for )[^\n]{0,70}+(?=\n|\Z))"
 )
-_PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n[ \t]*+(?![-_*=+~]{10})\S[^\n]*+)*+")
 _RULE = re.compile(r"\n[ \t]*+[-_*=+~]{10,}+")
-_LEGAL_HINTS = ("intended", "in error", "addressee")
-_LEGAL_OPENING = re.compile(
-    r"^[\W_]*+(?:(?:this|the (?:information|contents?|preceding)|these)\b[^.]{0,60}?"
-    r"\b(?:e-?mail|message|communication|transmi|document)|(?:confidential|privileged|disclaimer|notice|important"
-    r"|caution|warning|legal|note)\b|if you (?:are not|have received))",
-    re.IGNORECASE | re.MULTILINE,
-)
-_LEGAL_TERMS = re.compile(
-    r"confidential|privileged|intended (?:recipient|only|solely|for the)|addressee|in error|prohibited"
-    r"|notify (?:the sender|us)|unauthori[sz]ed|disclos|disseminat|delete"
-)
 _FOOTER = re.compile(
     r"unsubscribe|mailing list|listinfo|do you yahoo|get your (?:free|private)|sponsored by|msn |hotmail\.com"
     r"|yahoo! groups|sent from my",
@@ -44,25 +32,6 @@ def signature_start(text: str) -> int:
             break
         end = rule.start()
     return _contact_block(text, end)
-
-
-def disclaimers(text: str) -> list[tuple[int, int]]:
-    """The spans of the legal notices in `text`."""
-    if not any(hint in text for hint in _LEGAL_HINTS) and "INTENDED" not in text:
-        return []
-    spans = []
-    for paragraph in _PARAGRAPH.finditer(text):
-        if not 80 < len(paragraph[0]) < 3000:
-            continue
-        notice = " ".join(paragraph[0].lower().split())
-        if not any(hint in notice for hint in _LEGAL_HINTS):
-            continue
-        opening = _LEGAL_OPENING.search(paragraph[0])
-        start = opening.start() if opening else 0
-        terms = set(_LEGAL_TERMS.findall(" ".join(paragraph[0][start:].lower().split())))
-        if len(terms) >= 3 and (opening or "intended recipient" in terms):
-            spans.append((paragraph.start() + start, paragraph.end()))
-    return spans
 
 
 def _contact_block(text: str, end: int) -> int:

@@ -1,76 +1,126 @@
-"""Header fields: splitting them off, and decoding words, parameters and dates."""
+"""Header fields: finding where they end, mending them for `email`, and decoding their words."""
 
-import binascii
-import codecs
 import re
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_tz
-from functools import lru_cache
+from email.errors import HeaderParseError
+from email.header import decode_header
 
-Headers = dict[str, str]  # by lower-case name; values are unfolded and still encoded
+from tag_core.base.decoding import decode
 
-FIRST_YEAR = 1981  # earlier dates are clocks that were never set: 1601, 1970, 1980
-LAST_YEAR = 2037
+Fields = dict[str, str]  # by lower-case name; values are unfolded, and their words still encoded
 
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:[ \t]*+(.*+)", re.MULTILINE)
-_FOLD = re.compile(r"\n[ \t]+")
-_REPEATABLE = frozenset(["to", "cc", "bcc"])
-_WORD = r"=\?([^?\s]{1,40})\?([bBqQ])\?([^?]*+)\?="
-_ENCODED_WORD = re.compile(_WORD)
-_ENCODED_RUN = re.compile(rf"{_WORD}(?:\s*+{_WORD})*")
-_NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]+")
-_ANCIENT_YEAR = re.compile(r"[a-z] 0\d\d\d ")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-# Mail that names the first charset is written in the second, which includes it.
-_WIDER = {"ascii": "utf-8", "iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949"}
-_NOT_CHARSETS = frozenset(["idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined"])
+_SOUND = re.compile(rb"(?:[!-9;-~]++:[^\n]*+(?:\n[ \t][^\n]*+)*+(?:\n|\Z))*+")
+_FIELD = re.compile(rb"([!-9;-~]++)[ \t]*+:")
+_CORE = frozenset([b"from", b"to", b"date", b"subject"])
+_NEVER_TYPED = frozenset([b"message-id", b"mime-version", b"content-type", b"received"])
+_WRAPPED = frozenset([b"to", b"cc", b"bcc", b"subject", b"content-type"])
+_MOST_GAPS = 5
+_FOLD = re.compile(r"\n[ \t]++")
+_REPEATABLE = frozenset(["to", "cc", "bcc", "resent-to", "resent-cc", "resent-bcc"])
+_WORD = r"=\?[^?\s]{1,40}\?[bBqQ]\?[^?]*+\?="
+_ENCODED_RUN = re.compile(rf"{_WORD}(?:\s*+{_WORD}){{0,500}}")
+_LANGUAGE = re.compile(r"\*.*")
 
 
-def split_headers(data: bytes) -> tuple[Headers, bytes]:
-    """The fields and the body of a mail or a MIME part."""
+def with_line_feeds(data: bytes) -> bytes:
+    """A mail whose first line ends in CR alone, as on classic Mac OS, or in CR CR LF, with LF instead."""
+    first = data.find(b"\r", 0, 1000)
+    if first < 0 or data.startswith(b"\r\n", first) or data.find(b"\n", 0, first) >= 0:
+        return data
+    if data.startswith(b"\r\r\n", first):
+        return data.replace(b"\r\r\n", b"\r\n")
+    if data.find(b"\r\r", 0, gap.start() if (gap := _BLANK_LINE.search(data)) else len(data)) < 0 and gap:
+        return data  # only a stray CR inside a field
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def split_headers(data: bytes) -> tuple[bytes, bytes, bytes]:
+    """The header lines as they were written, the same lines as `email` needs them, and the body.
+
+    `email` ends the headers at the first line that is blank or no field, and would lose those below it.
+    """
     if data.startswith((b"\n", b"\r\n")):
-        return {}, data.partition(b"\n")[2]
+        return b"", b"", data.partition(b"\n")[2]
+    written, body = _paragraph(data)
+    for _ in range(_MOST_GAPS):
+        if not _FIELD.match(body, 0, 100):
+            break
+        more, rest = _paragraph(body)
+        if not _continues(written, more):
+            break
+        written, body = written + b"\n\n" + more, rest
+    if _SOUND.fullmatch(written):
+        return written, written, body
+    lines, left_over = _mended(written.split(b"\n"))
+    return written, b"\n".join(lines), b"\n".join([*left_over, b"", body]).strip(b"\n") if left_over else body
+
+
+def _paragraph(data: bytes) -> tuple[bytes, bytes]:
     gap = _BLANK_LINE.search(data)
-    block, body = (data[: gap.start()], data[gap.end() :]) if gap else (data, b"")
-    text = _FOLD.sub(" ", block.decode("utf-8-sig", "replace").replace("\r", ""))
-    fields = _FIELD.findall(text)
-    headers = {name.lower(): value.rstrip() for name, value in reversed(fields)}
-    if len(headers) < len(fields):
-        for key in _REPEATABLE.intersection(headers):
-            headers[key] = ", ".join(value.rstrip() for name, value in fields if name.lower() == key)
-    if not gap and len(fields) <= text.rstrip().count("\n"):  # no blank line before the body
-        body = _FIELD.sub("", text).strip().encode()
-    return headers, body
+    block, rest = (data[: gap.start()], data[gap.end() :]) if gap else (data.rstrip(), b"")
+    return block.replace(b"\r", b""), rest
 
 
-def parameter(value: str, name: str) -> str:
-    """A parameter of a field such as Content-Type, or an empty string."""
-    found = re.search(rf'[;\s]{name}\s*+=\s*+(?:"([^"]*+)"|([^\s;"]++))', value, re.IGNORECASE)
-    return (found[1] or found[2] or "") if found else ""
+def _names(block: bytes) -> set[bytes]:
+    return {field[1].lower() for field in map(_FIELD.match, block.split(b"\n")) if field}
 
 
-@lru_cache(maxsize=256)
-def _codec(charset: str) -> str:
-    try:
-        name = codecs.lookup(charset).name
-        "".encode(name)  # refuses codecs that are not for text, such as zlib
-    except (LookupError, ValueError):
-        return "utf-8"
-    return "utf-8" if name in _NOT_CHARSETS else _WIDER.get(name, name)
+def _continues(above: bytes, below: bytes) -> bool:
+    """Whether the lines below a blank line are more of the same headers, and not the body."""
+    if not _SOUND.fullmatch(below):
+        return False
+    had, more = _names(above), _names(below)
+    if had & more & _CORE or (had & _NEVER_TYPED & more) - {b"received"}:
+        return False
+    if b"from" not in had:
+        return bool(more & (_CORE | _NEVER_TYPED)) and b"content-type" not in had
+    return bool(more & _CORE) and (bool(more & _NEVER_TYPED) or not had & {b"subject", b"date"})
 
 
-def decode_text(data: bytes, charset: str) -> str:
-    """Bytes in the charset that they declare. With none, or an unknown one, that is UTF-8."""
-    return data.decode(_codec(charset), "replace")
+def _mended(lines: list[bytes]) -> tuple[list[bytes], list[bytes]]:
+    """The lines of the fields, and those after the last field, which start the body.
+
+    A stray line continues a field that programs are known to wrap without indenting, or else is left out.
+    """
+    kept: list[bytes] = []
+    stray: list[bytes] = []
+    name = b""
+    for line in lines:
+        if field := _FIELD.match(line):
+            kept += [b" " + piece for piece in stray if piece and name in _WRAPPED]
+            name, stray = field[1].lower(), []
+            kept.append(field[1] + b":" + line[field.end() :])
+        elif kept and not stray and line.strip() and (line[:1] in b" \t" or kept[-1].rstrip()[-1:] in b",;"):
+            kept.append(b" " + line)
+        else:
+            stray.append(line)
+    return kept, stray
 
 
-def decode_base64(data: bytes) -> bytes:
-    """What can be read of base64 that may be cut short, wrongly padded or padded on each line."""
-    pieces = _NOT_BASE64.sub(b"", data).split(b"=")
-    return b"".join(
-        binascii.a2b_base64(piece[: len(piece) - (len(piece) % 4 == 1)] + b"==") for piece in pieces
-    )
+def fields_of(lines: str) -> Fields:
+    """The first value of each field in mended header lines, and all the values of a recipient field."""
+    pairs = [line.partition(":") for line in _FOLD.sub(" ", lines).split("\n")]
+    found = {name.lower(): value.strip() for name, _, value in reversed(pairs)}
+    if len(found) < len(pairs):
+        names = [name.lower() for name, _, _ in pairs]
+        for key in _REPEATABLE.intersection(found):
+            if names.count(key) > 1:
+                found[key] = ", ".join(
+                    pair[2].strip() for name, pair in zip(names, pairs, strict=True) if name == key
+                )
+    return found
+
+
+def every_value(lines: str, name: str) -> list[str]:
+    return re.findall(rf"(?mi)^{name}:(.*)", _FOLD.sub(" ", lines))
+
+
+def header_text(data: bytes, charset: str = "") -> str:
+    """Headers have no charset of their own. They are in UTF-8 or, in older mail, in that of the body."""
+    if data.isascii() and b"\x1b" not in data:
+        return data.decode()
+    is_utf8 = data.decode("utf-8", "ignore").encode() == data
+    return decode(data, "utf-8" if is_utf8 or charset.startswith(("utf", "ucs", "unicode")) else charset)
 
 
 def decode_words(value: str) -> str:
@@ -79,34 +129,11 @@ def decode_words(value: str) -> str:
 
 
 def _decode_run(run: re.Match[str]) -> str:
-    pieces: list[tuple[str, bytearray]] = []  # a character may be split over two words
-    for charset, encoding, text in _ENCODED_WORD.findall(run[0]):
-        charset = charset.partition("*")[0].lower()
-        if not pieces or pieces[-1][0] != charset:
-            pieces.append((charset, bytearray()))
-        data = text.encode()
-        pieces[-1][1].extend(decode_base64(data) if encoding in "bB" else binascii.a2b_qp(data, header=True))
-    return "".join(decode_text(bytes(data), charset) for charset, data in pieces)
-
-
-def header_date(value: str) -> datetime | None:
-    """The moment that a Date field names, in UTC if it names no zone. None if it is impossible."""
-    value = value[:100]
     try:
-        if _ISO_DATE.match(value):
-            return plausible(datetime.fromisoformat(value))
-        if _ANCIENT_YEAR.search(value) or not (parts := parsedate_tz(value)):
-            return None
-        year, month, day, hour, minute, second = parts[:6]
-        return plausible(
-            datetime(year, month, day, hour, minute, min(second, 59)) - timedelta(0, parts[9] or 0)
-        )
-    except (ValueError, OverflowError, IndexError):
-        return None
-
-
-def plausible(date: datetime | None) -> datetime | None:
-    """The date with a time zone, or None if no mail can have been sent then."""
-    if date is None or not FIRST_YEAR <= date.year <= LAST_YEAR:
-        return None
-    return date if date.tzinfo else date.replace(tzinfo=UTC)
+        words = decode_header(run[0])
+    except (HeaderParseError, UnicodeError):
+        return run[0]
+    return "".join(
+        decode(data, _LANGUAGE.sub("", charset or "")) if isinstance(data, bytes) else data
+        for data, charset in words
+    )

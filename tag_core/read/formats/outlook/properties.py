@@ -1,45 +1,57 @@
-"""A message from Outlook's properties, which .msg and PST files share. Ids are those of [MS-OXPROPS]."""
+"""Outlook's properties, which .msg, PST and winmail.dat files share. Ids are those of [MS-OXPROPS]."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 
-from compressed_rtf import decompress
-from striprtf.striprtf import rtf_to_text
+from tag_core.base.decoding import decode
+from tag_core.read.formats.mime.dates import plausible
 
-from tag_core.read.formats.mime.headers import decode_text, header_date, plausible, split_headers
-from tag_core.read.formats.mime.html_text import html_to_text
-from tag_core.read.formats.mime.mail import addresses_of, attached_mail, is_bulk, sender_of
-from tag_core.read.reader import Copy, Skipped
+UNICODE, STRING8, BINARY, OBJECT, INTEGER = 0x001F, 0x001E, 0x0102, 0x000D, 0x0003
 
-UNICODE, STRING8, BINARY = 0x001F, 0x001E, 0x0102
-
-_CLASS, _SUBJECT, _HEADERS = 0x001A, 0x0037, 0x007D
-_SUBMITTED, _DELIVERED = 0x0039, 0x0E06
-_BODY, _RTF, _HTML = 0x1000, 0x1009, 0x1013
-_INTERNET_CODE_PAGE, _MESSAGE_CODE_PAGE = 0x3FDE, 0x3FFD
-_RECIPIENT_TYPE = 0x0C15
+CLASS, SUBJECT, HEADERS, FLAGS = 0x001A, 0x0037, 0x007D, 0x0E07
+SUBMITTED, DELIVERED = 0x0039, 0x0E06
+BODY, RTF, HTML = 0x1000, 0x1009, 0x1013
+MESSAGE_ID, REFERENCES, IN_REPLY_TO, CONVERSATION = 0x1035, 0x1039, 0x1042, 0x0071
+INTERNET_CODE_PAGE, MESSAGE_CODE_PAGE, LOCALE = 0x3FDE, 0x3FFD, 0x3FF1
+RECIPIENT_TYPE = 0x0C15
+FILE_CONTENT, FILE_TYPE, FILE_NAMES = 0x3701, 0x370E, (0x3707, 0x3704, 0x3001)
 # Each party has a name, an SMTP address, and an address that is either SMTP or an Exchange name.
-_AUTHOR, _SENDER, _RECIPIENT = (0x0042, 0x5D02, 0x0065), (0x0C1A, 0x5D01, 0x0C1F), (0x3001, 0x39FE, 0x3003)
+AUTHOR, SENDER, RECIPIENT = (0x0042, 0x5D02, 0x0065), (0x0C1A, 0x5D01, 0x0C1F), (0x3001, 0x39FE, 0x3003)
+RECEIVER, REPRESENTED = (0x0040, 0x5D07, 0x0076), (0x0044, 0x5D08, 0x0078)
+# Whoever made the item and whoever last changed it: a name and an SMTP address.
+EDITORS = ((0x3FF8, 0x5D0A), (0x3FFA, 0x5D0B))
 
-PARTY_PROPERTIES = frozenset([*_AUTHOR, *_SENDER, *_RECIPIENT])
+PARTY_PROPERTIES = frozenset([*AUTHOR, *SENDER, *RECIPIENT, *RECEIVER, *REPRESENTED])
 PROPERTIES = PARTY_PROPERTIES | {
-    _CLASS, _SUBJECT, _HEADERS, _SUBMITTED, _DELIVERED, _BODY, _RTF, _HTML,
-    _INTERNET_CODE_PAGE, _MESSAGE_CODE_PAGE, _RECIPIENT_TYPE,
+    CLASS, SUBJECT, HEADERS, FLAGS, SUBMITTED, DELIVERED, BODY, RTF, HTML,
+    MESSAGE_ID, REFERENCES, IN_REPLY_TO, CONVERSATION, INTERNET_CODE_PAGE, MESSAGE_CODE_PAGE, LOCALE,
+    RECIPIENT_TYPE, FILE_CONTENT, FILE_TYPE, *FILE_NAMES, *EDITORS[0], *EDITORS[1],
 }  # fmt: skip
 
-_MAIL_CLASSES = ("ipm.note", "ipm.schedule.meeting", "ipm.post", "report.")
-_CHARSETS = {
-    1200: "utf-16-le",
-    20127: "cp1252",
-    20866: "koi8-r",
-    21866: "koi8-u",
-    50220: "iso2022_jp",
-    51932: "euc_jp",
-    51949: "cp949",
-    54936: "gb18030",
-    65001: "utf-8",
+# Strings are in the code page of Windows, even where the item names only the one that it was sent in.
+_WINDOWS_PAGE = {
+    **dict.fromkeys([50220, 50221, 50222, 51932, 20932], 932),
+    **dict.fromkeys([52936, 54936], 936),
+    **dict.fromkeys([50225, 51949], 949),
+    **dict.fromkeys([20866, 21866, 28595], 1251),
+    **{
+        28592: 1250,
+        28597: 1253,
+        28599: 1254,
+        28598: 1255,
+        38598: 1255,
+        28596: 1256,
+        28594: 1257,
+        28603: 1257,
+    },
+    **dict.fromkeys([28591, 28605], 1252),
+    **dict.fromkeys([20127, 65000, 65001, 1200], 0),
 }
+_LOCALE_PAGE = {0x0411: 932, 0x0804: 936, 0x1004: 936, 0x0412: 949, 0x0404: 950, 0x0C04: 950, 0x0419: 1251}
+_PREFIX_LENGTH = re.compile("^\x01.", re.DOTALL)  # how a PST marks the length of `Re: `
 
 Properties = dict[int, tuple[int, bytes]]  # by id: the type and the stored bytes
 
@@ -48,100 +60,40 @@ Properties = dict[int, tuple[int, bytes]]  # by id: the type and the stored byte
 class OutlookItem:
     properties: Properties
     recipients: Sequence[Properties] = ()
-    attached: Sequence["OutlookItem"] = ()
+    attached: Sequence["OutlookItem"] = ()  # mail
+    files: Sequence[Properties] = ()
 
     def text(self, key: int, of: Properties | None = None) -> str:
         kind, data = (self.properties if of is None else of).get(key, (UNICODE, b""))
         if kind == UNICODE:
             return data.decode("utf-16-le", "replace").rstrip("\0")
-        pages = (_INTERNET_CODE_PAGE,) if key == _HTML else (_MESSAGE_CODE_PAGE, _INTERNET_CODE_PAGE)
-        page = next(filter(None, (_number(self.properties, page) for page in pages)), 1252)
-        charset = f"iso8859-{page - 28590}" if 28590 < page < 28607 else _CHARSETS.get(page, f"cp{page}")
-        return decode_text(data, charset).rstrip("\0")
+        return decode(data.rstrip(b"\0"), self._code_page)
+
+    def number(self, key: int, of: Properties | None = None) -> int:
+        return int.from_bytes((self.properties if of is None else of).get(key, (0, b""))[1][:4], "little")
+
+    def time(self, key: int) -> datetime | None:
+        """Times count tenths of a microsecond from 1601. Those before year 10000 fit in 61 bits."""
+        ticks = int.from_bytes(self.properties.get(key, (0, b""))[1], "little")
+        return (
+            None
+            if ticks >> 61
+            else plausible(datetime(1601, 1, 1, tzinfo=UTC) + timedelta(0, ticks // 10**7))
+        )
+
+    @property
+    def subject(self) -> str:
+        return _PREFIX_LENGTH.sub("", self.text(SUBJECT))
 
     def directory(self) -> dict[str, str]:
         """The SMTP address of each Exchange name for which this item gives both."""
-        parties = [(_AUTHOR, self.properties), (_SENDER, self.properties)]
-        parties += [(_RECIPIENT, recipient) for recipient in self.recipients]
+        parties = [(keys, self.properties) for keys in (AUTHOR, SENDER, RECEIVER, REPRESENTED)]
+        parties += [(RECIPIENT, recipient) for recipient in self.recipients]
         pairs = ((self.text(native, of).lower(), self.text(smtp, of)) for (_, smtp, native), of in parties)
         return {native: smtp for native, smtp in pairs if native.startswith("/") and "@" in smtp}
 
-
-def outlook_message(path: str, item: OutlookItem, directory: Mapping[str, str]) -> Copy | Skipped:
-    """Someone known only by an Exchange name that is not in `directory` goes by their display name."""
-    if not (kind := item.text(_CLASS) or "IPM.Note").lower().startswith(_MAIL_CLASSES):
-        return Skipped(path, "an Outlook item that is not mail", kind)
-    headers, _ = split_headers(item.text(_HEADERS).lstrip().encode() + b"\n\n")
-    sender, from_header = _party(item, _AUTHOR, item.properties, directory)
-    if "@" not in sender:
-        actual, shown = _party(item, _SENDER, item.properties, directory)
-        if not sender or item.text(_AUTHOR[0]) == item.text(_SENDER[0]):
-            sender, from_header = actual or sender, shown or from_header
-    if "@" not in sender:
-        sender = sender_of(headers) or sender
-    rows: dict[int, list[tuple[str, str]]] = {1: [], 2: [], 3: []}
-    for recipient in item.recipients:
-        if (party := _party(item, _RECIPIENT, recipient, directory))[0]:
-            rows[_number(recipient, _RECIPIENT_TYPE) & 3 or 1].append(party)
-    to, cc, bcc = (
-        tuple(address for address, _ in rows[number]) if item.recipients else addresses_of(headers, name)
-        for number, name in enumerate(("to", "cc", "bcc"), 1)
-    )
-    to_header, cc_header = (", ".join(shown for _, shown in rows[number]) for number in (1, 2))
-    date = header_date(headers.get("date", "")) or _time(item, _SUBMITTED) or _time(item, _DELIVERED)
-    subject = item.text(_SUBJECT)
-    subject = subject[2:] if subject.startswith("\x01") else subject  # PST marks the length of `Re: `
-    inner = (outlook_message(path, attached, directory) for attached in item.attached)
-    forwards = [
-        attached_mail(mail.from_header, str(mail.date or ""), mail.to_header, mail.subject, mail.text)
-        for mail in inner
-        if isinstance(mail, Copy)
-    ]
-    text = "\n\n".join([_body(item), *forwards])
-    return Copy(
-        path,
-        sender,
-        to,
-        cc,
-        bcc,
-        date,
-        subject,
-        text,
-        "",
-        from_header,
-        to_header,
-        cc_header,
-        is_bulk(headers),
-    )
-
-
-def _party(
-    item: OutlookItem, keys: tuple[int, int, int], of: Properties, directory: Mapping[str, str]
-) -> tuple[str, str]:
-    """The address of a sender or recipient, and the entry that a header would have for them."""
-    name, smtp, native = (item.text(key, of).strip("' ") for key in keys)
-    smtp = smtp or (directory.get(native.lower(), "") if native.startswith("/") else native)
-    name, target = name.replace('"', ""), smtp or native
-    return (smtp or name or native).lower(), f'"{name}" <{target}>' if name and target else name or target
-
-
-def _body(item: OutlookItem) -> str:
-    if (text := item.text(_BODY)).strip():
-        return text
-    if html := item.text(_HTML):
-        return html_to_text(html)
-    if _RTF in item.properties:
-        return rtf_to_text(
-            decompress(item.properties[_RTF][1]).decode("cp1252", "replace"), errors="replace"
-        ).strip("\0")
-    return ""
-
-
-def _number(properties: Properties, key: int) -> int:
-    return int.from_bytes(properties.get(key, (0, b""))[1][:4], "little")
-
-
-def _time(item: OutlookItem, key: int) -> datetime | None:
-    """Times count tenths of a microsecond from 1601. Those before year 10000 fit in 61 bits."""
-    ticks = int.from_bytes(item.properties.get(key, (0, b""))[1], "little")
-    return None if ticks >> 61 else plausible(datetime(1601, 1, 1, tzinfo=UTC) + timedelta(0, ticks // 10**7))
+    @cached_property
+    def _code_page(self) -> int:
+        sent_in = self.number(INTERNET_CODE_PAGE)
+        own = self.number(MESSAGE_CODE_PAGE)
+        return own or _WINDOWS_PAGE.get(sent_in, sent_in) or _LOCALE_PAGE.get(self.number(LOCALE), 0)

@@ -2,18 +2,21 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from typing import Any
+from ctypes import c_void_p
+from dataclasses import dataclass
 
 from tag_core.parse.settings import ParseSettings
-from tag_core.read.formats.mime.mail import MAX_DEPTH
-from tag_core.read.formats.outlook.properties import (
-    PARTY_PROPERTIES,
-    PROPERTIES,
-    OutlookItem,
-    Properties,
-    outlook_message,
-)
+from tag_core.read.formats.mime.eml import too_large
+from tag_core.read.formats.mime.parts import MAX_DEPTH
+from tag_core.read.formats.outlook import properties as ids
+from tag_core.read.formats.outlook.libpff import Libpff
+from tag_core.read.formats.outlook.message import not_mail, outlook_message
+from tag_core.read.formats.outlook.properties import OutlookItem, Properties
 from tag_core.read.reader import Item, MissingExtra, Skipped, SourceFile
+
+_DAMAGED = "damaged or unreadable"
+_FOLDER_NAME, _SIZE, _ATTACH_METHOD = 0x3001, 0x0E08, 0x3705
+_ATTACHED_MAIL = 5
 
 
 def recognises(file: SourceFile) -> bool:
@@ -22,57 +25,87 @@ def recognises(file: SourceFile) -> bool:
 
 def read(file: SourceFile, settings: ParseSettings) -> Iterator[Item]:
     try:
-        import pypff
+        store = _Store(Libpff(), settings)
     except ImportError:
         raise MissingExtra(
             f"{file.path} is a PST file: to read it, run `pip install libpff-python`"
         ) from None
-    with file.on_disk() as path:
-        store = pypff.open(str(path))
-        try:
-            # Sent mail names its sender only by Exchange name, and received mail tells the address.
-            directory: dict[str, str] = {}
-            for entry in _entries(store.root_folder, file.path, 0):
-                if not isinstance(entry, Skipped):
-                    with suppress(OSError):  # the second pass lists it
-                        directory |= _item(*entry[1:], PARTY_PROPERTIES).directory()
-            for entry in _entries(store.root_folder, file.path, 0):
-                yield entry if isinstance(entry, Skipped) else _message(*entry, directory)
-        finally:
-            store.close()
+    with file.on_disk() as path, store.pff.root_folder(path) as root:
+        # Sent mail names its sender only by Exchange name, and received mail tells the address.
+        directory: dict[str, str] = {}
+        for entry in store.entries(root, file.path):
+            if not isinstance(entry, Skipped):
+                with suppress(OSError):  # the second pass lists it
+                    directory |= store.directory(*entry[1:])
+        for entry in store.entries(root, file.path):
+            yield entry if isinstance(entry, Skipped) else store.message(*entry, directory)
 
 
-def _entries(folder: Any, path: str, depth: int) -> Iterator[tuple[str, Any, int] | Skipped]:
-    """The path, folder and number of each item."""
-    if folder is None or depth > MAX_DEPTH:
-        yield Skipped(path, "damaged or unreadable", f"a folder is missing or over {MAX_DEPTH} deep")
-        return
-    try:
-        for number in range(folder.number_of_sub_messages):
+@dataclass
+class _Store:
+    pff: Libpff
+    settings: ParseSettings
+
+    def entries(
+        self, folder: c_void_p, path: str, depth: int = 0
+    ) -> Iterator[tuple[str, c_void_p, int] | Skipped]:
+        """The path, folder and number of each item. Damage costs only the list or folder that it is in."""
+        if not folder or depth > MAX_DEPTH:
+            yield Skipped(path, _DAMAGED, f"a folder is missing or over {MAX_DEPTH} deep")
+            return
+        counts = {}
+        for kind in ("messages", "folders"):
+            try:
+                counts[kind] = self.pff.number(f"folder_get_number_of_sub_{kind}", folder)
+            except OSError as error:
+                yield Skipped(path, _DAMAGED, str(error))
+        for number in range(counts.get("messages", 0)):
             yield f"{path}#{number + 1}", folder, number
-        for child in folder.sub_folders:
-            yield from _entries(child, f"{path}/{(child.name or '_').replace('/', '_')}", depth + 1)
-    except (OSError, ValueError) as error:
-        yield Skipped(path, "damaged or unreadable", str(error)[:200])
+        for number in range(counts.get("folders", 0)):
+            try:
+                with self.pff.got("folder_get_sub_folder", folder, number) as child:
+                    name = OutlookItem(self._properties(child, [_FOLDER_NAME])).text(_FOLDER_NAME) or "_"
+                    yield from self.entries(child, f"{path}/{name.replace('/', '_')}", depth + 1)
+            except OSError as error:
+                yield Skipped(path, _DAMAGED, str(error))
 
+    def directory(self, folder: c_void_p, number: int) -> dict[str, str]:
+        with self.pff.got("folder_get_sub_message", folder, number) as message:
+            keys = ids.PARTY_PROPERTIES
+            return OutlookItem(self._properties(message, keys), self._recipients(message, keys)).directory()
 
-def _message(path: str, folder: Any, number: int, directory: dict[str, str]) -> Item:
-    try:
-        return outlook_message(path, _item(folder, number, PROPERTIES), directory)
-    except Exception as error:  # the RTF libraries raise all kinds on damaged input
-        return Skipped(path, "damaged or unreadable", str(error)[:200])
+    def message(self, path: str, folder: c_void_p, number: int, directory: dict[str, str]) -> Item:
+        try:
+            with self.pff.got("folder_get_sub_message", folder, number) as message:
+                summary = OutlookItem(self._properties(message, [ids.CLASS, _SIZE]))
+                if summary.number(_SIZE) > self.settings.max_message_bytes:
+                    return too_large(path, self.settings)
+                return not_mail(path, summary) or outlook_message(path, self._item(message, 0), directory)
+        except Exception as error:  # the RTF libraries raise all kinds on damaged input
+            return Skipped(path, _DAMAGED, str(error)[:200])
 
+    def _item(self, message: c_void_p, depth: int) -> OutlookItem:
+        attached, files = [], []
+        for number in range(self.pff.number("message_get_number_of_attachments", message)):
+            file: Properties = {}
+            try:
+                with self.pff.got("message_get_attachment", message, number) as attachment:
+                    file = self._properties(attachment, ids.PROPERTIES | {_ATTACH_METHOD})
+                    if file.get(ids.FILE_CONTENT, (0, b""))[0] == ids.OBJECT:  # only a pointer to it
+                        del file[ids.FILE_CONTENT]
+                    if OutlookItem(file).number(_ATTACH_METHOD) == _ATTACHED_MAIL and depth < MAX_DEPTH:
+                        with self.pff.got("attachment_get_item", attachment) as inner:
+                            attached.append(self._item(inner, depth + 1))
+                        continue
+            except OSError:
+                pass  # it is listed with no content, and the mail is kept
+            files.append(file)
+        keys = ids.PROPERTIES
+        return OutlookItem(self._properties(message, keys), self._recipients(message, keys), attached, files)
 
-def _item(folder: Any, number: int, keys: Collection[int]) -> OutlookItem:
-    message = folder.get_sub_message(number)
-    table = message.recipients
-    recipients = [] if table is None else [_properties(row, keys) for row in table.record_sets]
-    return OutlookItem(_properties(message.get_record_set(0), keys), recipients)
+    def _recipients(self, message: c_void_p, keys: Collection[int]) -> list[Properties]:
+        with self.pff.got("message_get_recipients", message) as table:
+            return self.pff.rows(table, keys)
 
-
-def _properties(row: Any, keys: Collection[int]) -> Properties:
-    return {
-        entry.entry_type: (entry.value_type, entry.data or b"")
-        for entry in row.entries
-        if entry.entry_type in keys
-    }
+    def _properties(self, item: c_void_p, keys: Collection[int]) -> Properties:
+        return next(iter(self.pff.rows(item, keys)), {})
