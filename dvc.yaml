@@ -61,7 +61,7 @@ stages:
       deps: [
         "data/.scans/${key}.json",
         stages/run, stages/read.py, tag_case/runtime, tag_case/sources, tag_core/base, tag_core/read,
-        tag_core/parse/settings.py, tag_core/parse/own_words,
+        tag_core/parse/settings.py,
       ]
       params: [parse]
       outs:

@@ -28,8 +28,8 @@ STEPS = [
     ],
     *["train", "rank", "calibrate", "search", "review", "report", "evaluate", "studies"],
 ]
-# The `parse` section of params.yaml also governs reading, and copies are split as they are read.
-FROM_LATER_STEPS = {"tag_core/parse/settings.py", "tag_core/parse/own_words/quotes.py"}
+# The `parse` section of params.yaml also governs reading.
+FROM_LATER_STEPS = {"tag_core/parse/settings.py"}
 
 
 @pytest.mark.parametrize("name", STAGES)
