@@ -23,7 +23,7 @@ def thirty_leads_reviewed(case: Investigator) -> None:
 
 
 def labels_added_in_steps(case: Investigator) -> None:
-    for count in (12, 4, 4):
+    for count in (10, 1, 1):
         case.list_more(count)
         case.review()
 
@@ -44,7 +44,7 @@ def independent_subjects_added(case: Investigator) -> None:
 
 def mail_added_midway(case: Investigator) -> None:
     case.batch = case.world.early
-    case.list_more(16)
+    case.list_more(14)
     case.review(2)
     case.batch = case.world.whole
     case.review()
@@ -93,7 +93,7 @@ def random_draw(case: Investigator) -> None:
 
 def random_draw_amid_review_and_new_mail(case: Investigator) -> None:
     case.batch = case.world.early
-    case.list_more(16)
+    case.list_more(14)
     case.review()
     case.draw(DRAW)
     case.decide_the_draw()

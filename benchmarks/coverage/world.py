@@ -11,8 +11,8 @@ from tag_core.rank.detector import Detector
 from tag_core.rank.roll import Roll
 from tag_core.train.settings import TrainSettings
 
-PEOPLE, RINGS, RING_SIZE = 1000, 6, 20
-ORDINARY_MAILS, RING_MAILS = 8000, 500
+PEOPLE, RINGS, RING_SIZE = 1000, 15, 8
+ORDINARY_MAILS, RING_MAILS = 4000, 800
 GUIDED, UNGUIDED, TIED = ("standing", "similar", "circle"), ("standing",), ("in_degree",)
 
 
@@ -62,7 +62,7 @@ def simulate(seed: int) -> World:
     activity = rng.dirichlet(np.full(RING_SIZE, 2.0))
     within = rings[ring[:, None], rng.choice(RING_SIZE, (RING_MAILS, 2), p=activity)]
     pairs = np.concatenate([rng.integers(PEOPLE, size=(ORDINARY_MAILS, 2)), within])
-    vectors = rng.standard_normal((len(pairs), 16), np.float32)
+    vectors = rng.standard_normal((len(pairs), RINGS), np.float32)
     vectors[np.arange(ORDINARY_MAILS, len(pairs)), ring] += 2
 
     subject, real = np.isin(np.arange(PEOPLE), rings), pairs[:, 0] != pairs[:, 1]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tag_core.base.dates import ORDERS, BadDate, parse_date
 from tag_core.base.errors import TagError
-from tag_core.base.sheets import Row, read_sheet, write_sheet
+from tag_core.base.sheets import Row, read_sheet
 from tag_core.rank.labels import label_in
 from tag_core.rank.timing import stamp
 
@@ -28,12 +28,6 @@ class Entry:
         label = None if self.subject is None else int(self.subject)
         cells = (dataset, self.person, label, self.role, stamp(self.date), self.draw_size or None)
         return dict(zip(COLUMNS, (*cells, self.reason), strict=True))
-
-
-def start_role_log(path: Path) -> None:
-    """Write a file with no roles in it, unless there is one."""
-    if not path.exists():
-        write_sheet(path, COLUMNS, [])
 
 
 def read_role_log(path: Path, dataset: str) -> list[Entry]:
