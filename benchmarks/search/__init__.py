@@ -1,0 +1,1 @@
+"""Search and import beside their peers."""
