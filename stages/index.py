@@ -15,4 +15,6 @@ def main(name: str) -> None:
     build_features(index, index.folder)
     # The index's own bytes differ from one build to the next, so later stages depend on this file instead.
     write_json(dataset.data("index.json"), {"messages": len(index), "people": len(index.people)})
-    print(f"Indexed {counted(len(index), 'message')}: `tag search` and `tag next` work from now on.")
+    print(f"Indexed {counted(len(index), 'message')}.")
+    print("The first look is ready: `tag search`, `tag people`, `tag next` and `tag serve` work from now on.")
+    print("Their results are provisional until `dvc repro` has embedded the mail and ranked the people.")

@@ -46,31 +46,18 @@ def near_message(dataset: Dataset, among: Search, row: int) -> Nearest:
 
 def mail_text_rows(dataset: Dataset, index: MailIndex) -> np.ndarray:
     """Each message's row in embeddings.parquet, or NO_TEXT. Missing or stale vectors are an error."""
-    in_scope = _text_rows(dataset, "text_rows.parquet", _VECTORS[0])
-    rows = read_table(dataset.data("graph/mail.parquet"), ["row"])["row"].to_numpy()
-    if len(rows) != len(in_scope) or rows.max() >= len(index):
-        raise _stale(dataset)
+    if not all(dataset.data(name).exists() for name in _VECTORS):
+        raise TagError("the mail is not embedded yet: search by keyword until `dvc repro` has embedded it")
+    require_one_run(dataset, [*_FILES, *_VECTORS])
+    in_scope = read_table(dataset.data("graph/mail.parquet"), ["row"])["row"].to_numpy()
     text_rows = np.full(len(index), NO_TEXT)
-    text_rows[rows] = in_scope
+    text_rows[in_scope] = read_table(dataset.data("text_rows.parquet"))["text_row"].to_numpy()
     return text_rows
 
 
-def _text_rows(dataset: Dataset, places: str, vectors: str) -> np.ndarray:
-    if not dataset.data(vectors).exists():
-        raise TagError("the mail is not embedded yet: search by keyword until `dvc repro` has embedded it")
-    require_one_run(dataset, [*_FILES, *_VECTORS])
-    rows = read_table(dataset.data(places))["text_row"].to_numpy()
-    if rows.max(initial=NO_TEXT) >= len(read_table(dataset.data(vectors), [])):
-        raise _stale(dataset)
-    return rows
-
-
-def _stale(dataset: Dataset) -> TagError:
-    return TagError(f"the files in {dataset.data('')} are from different runs: run `dvc repro`")
-
-
 def _embedded(dataset: Dataset, index: MailIndex) -> tuple[Embedded, Embedded]:
-    mail, files = mail_text_rows(dataset, index), _text_rows(dataset, "document_rows.parquet", _VECTORS[1])
+    mail = mail_text_rows(dataset, index)
+    files = read_table(dataset.data("document_rows.parquet"))["text_row"].to_numpy()
     if (mail == NO_TEXT).all() and (files == NO_TEXT).all():
         raise TagError(
             "no text is embedded, since the mail has none or the detector reads none: use keywords"

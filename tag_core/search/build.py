@@ -90,9 +90,10 @@ def _stand_ins(data: Path) -> None:
 
 class _Indexer:
     def __init__(self, folder: Path, parties: Parties, threads: int) -> None:
-        (folder / WORDS_FOLDER).mkdir()
+        self._folder = folder / WORDS_FOLDER
+        self._folder.mkdir()
         self._schema, self._parties, self._documents = schema(), parties, Documents(folder)
-        index = tantivy.Index(self._schema, str(folder / WORDS_FOLDER))
+        index = tantivy.Index(self._schema, str(self._folder))
         self._writer, self._waiting = index.writer(threads * _THREAD_BYTES, threads), 0
 
     def add(self, batch: pa.RecordBatch, numbers: pa.Table) -> pa.Table:
@@ -104,7 +105,11 @@ class _Indexer:
                 del its["date"], its["hour"]
             fields = its | _fields(message, facts)
             facts["documents"] = self._add_attachments(message, fields) if facts["attached"] else []
-            self._writer.add_document(tantivy.Document.from_dict(fields, self._schema))
+            try:
+                self._writer.add_document(tantivy.Document.from_dict(fields, self._schema))
+            except ValueError:
+                self._writer.commit()  # only this tells what stopped a thread, such as a full disk
+                raise
         worked_out = pa.Table.from_pylist(found, pa.schema(f for f in FACTS if f.name in found[0]))
         columns = {name: worked_out[name] for name in worked_out.column_names}
         columns |= {"thread": numbers["thread"], "hour": numbers["hour"].fill_null(-1)}
@@ -113,6 +118,8 @@ class _Indexer:
     def finish(self) -> None:
         self._writer.commit()
         self._writer.wait_merging_threads()
+        for lock in self._folder.glob(".*"):  # only a writer needs these
+            lock.unlink()
 
     def _add_attachments(self, message: dict[str, Any], fields: dict[str, Any]) -> list[int]:
         files = self._documents.of(list(map(attachment_of, message["attachments"])))

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import tantivy
 
-from tag_core.base.errors import DamagedFile
+from tag_core.base.errors import DamagedFile, TagError
+from tag_core.base.store import scratch_folder
+from tag_core.base.wording import one_line
 from tag_core.search.syntax import RANGE_FIELDS, ROLES, TEXT_FIELDS
 
 WORDS_FOLDER = "words"
@@ -29,18 +31,32 @@ def schema() -> tantivy.Schema:
 
 
 def open_engine(folder: Path) -> tuple[tantivy.Schema, tantivy.Searcher]:
-    with reading(folder):
-        index = tantivy.Index.open(str(folder / WORDS_FOLDER))
-        index.config_reader("manual")
-        return index.schema, index.searcher()
+    """Even to read, Tantivy writes a lock file. So it gets links to the files, which may be read-only."""
+    words = (folder / WORDS_FOLDER).absolute()
+    with scratch_folder() as links:
+        for file in words.glob("[!.]*"):
+            (links / file.name).symlink_to(file)
+        try:
+            with engine_errors():
+                index = tantivy.Index.open(str(links))
+                index.config_reader("manual")
+                return index.schema, index.searcher()
+        except EngineError as error:
+            if "os error" in str(error) or not (words / "meta.json").exists():
+                raise TagError(f"{words} cannot be read ({error}): run `dvc repro`") from None
+            raise DamagedFile(words / "meta.json", str(error)) from None
+
+
+class EngineError(TagError):
+    """What Tantivy says went wrong."""
 
 
 @contextmanager
-def reading(folder: Path) -> Iterator[None]:
-    """Tantivy reports damage as a ValueError or as a Rust panic, whose class cannot be imported."""
+def engine_errors() -> Iterator[None]:
+    """Tantivy raises a ValueError, or a Rust panic whose class cannot be imported."""
     try:
         yield
     except BaseException as error:
         if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
             raise
-        raise DamagedFile(folder / WORDS_FOLDER / "meta.json", str(error)[:200]) from None
+        raise EngineError(one_line(str(error))) from None

@@ -9,9 +9,10 @@ from typing import Literal
 import numpy as np
 import tantivy
 
+from tag_core.base.errors import TagError
 from tag_core.search import highlight
 from tag_core.search.counts import MOST_VALUES, Role, every_person, tally
-from tag_core.search.engine import UNDATED, reading
+from tag_core.search.engine import UNDATED, EngineError, engine_errors
 from tag_core.search.index import MailIndex
 from tag_core.search.messages import Message
 from tag_core.search.query import parse
@@ -147,14 +148,15 @@ class Search:
 
     @contextmanager
     def _running(self) -> Iterator[None]:
-        with reading(self.index.folder):
-            try:
+        try:
+            with engine_errors():
                 yield
-            except ValueError as error:
-                if "expansions" not in str(error):
-                    raise
-                fault = "a wildcard in a phrase or beside NEAR fits too many words: give more of its letters"
-                raise QueryError(fault, self.query, self.query.find(WILDCARD)) from None
+        except EngineError as error:
+            if "expansions" not in str(error):
+                advice = f"if every search fails, delete {self.index.folder} and run `dvc repro`"
+                raise TagError(f"this search failed ({error}): {advice}") from None
+            fault = "a wildcard in a phrase or beside NEAR fits too many words: give more of its letters"
+            raise QueryError(fault, self.query, self.query.find(WILDCARD)) from None
 
 
 def _first(node: Phrase | Near) -> Phrase:

@@ -11,6 +11,7 @@ from tag_core.search.mapped import RowFile, write_rows
 from tag_core.search.messages import MessageFile
 from tag_core.search.query import term
 from tag_core.search.search import Search
+from tag_core.search.syntax import QueryError
 
 
 def subjects(index, query, **options):
@@ -82,6 +83,7 @@ def test_rows_come_back_however_they_were_cut_up(tmp_path):
 
 def test_an_open_index_outlives_its_files_and_serves_threads(case, tmp_path):
     index = MailIndex(shutil.copytree(case.index.folder, tmp_path / "index"))
+    assert not list(index.folder.rglob(".*")), "opening an index must write nothing into it"
     shutil.rmtree(index.folder)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(subjects, [index] * 20, ["cayman"] * 20)) == [["Figures"]] * 20
@@ -95,6 +97,14 @@ def test_damage_is_named(case, tmp_path, name):
     file.write_bytes(file.read_bytes()[:40])
     with pytest.raises(DamagedFile):
         subjects(MailIndex(tmp_path / "index"), "raptor")
+
+
+def test_a_wildcard_that_fits_too_many_words_is_the_querys_fault(made, tmp_path):
+    many = " ".join(f"w{number}" for number in range(20_000))
+    index = made.make_index(tmp_path, [made.message("a@x.com", ["b@x.com"], text=f"the {many}")])
+    assert Search(index, "w*").count() == Search(index, '"the w0*"').count() == 1
+    with pytest.raises(QueryError, match="fits too many words"):
+        Search(index, '"the w*"').count()
 
 
 PEOPLE = [
