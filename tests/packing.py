@@ -1,8 +1,10 @@
-"""Archives for tests to read."""
+"""Archives and workbooks for tests to read."""
 
 import io
 import tarfile
 import zipfile
+
+from office_oxide import XlsxWriter
 
 
 def tarred(files, layout=tarfile.PAX_FORMAT):
@@ -25,3 +27,13 @@ def zipped(files):
 
 def boxed(*mails):
     return b"".join(b"From 1789@xxx Mon Apr 02 09:00:00 +0000 2012\n" + data + b"\n" for data in mails)
+
+
+def workbook(**sheets):
+    writer = XlsxWriter()
+    for name, rows in sheets.items():
+        sheet = writer.add_sheet(name)
+        for row, cells in enumerate(rows):
+            for column, cell in enumerate(cells):
+                writer.set_cell(sheet, row, column, cell)
+    return writer.to_bytes()

@@ -15,12 +15,19 @@ from typing import IO
 import chardetng_py
 import webencodings
 
+from tag_core.base.errors import TagError
+
 Label = str | int | None  # a charset's name, or the number of a Windows code page
 
+MAX_LINE = 64 << 20  # characters
 _BLOCK = 1 << 20
 _SAMPLE = 1 << 16
 _BEYOND_ASCII = re.compile(rb"(?m)^[\0-\t\v-\x7f]*+[\x80-\xff].*\n?")  # a line that has such a byte
-_LONE_SIGN = re.compile(rb"(?<![@-\xff])[\x80-\xff](?![@-\xff])")
+# Signs that the detector would take for letters, as £5 for the Polish Ł5: those that stand outside words,
+# ® at the end of one, and the þ that Concordance puts around cells.
+_SIGNS = re.compile(
+    rb"(?m)(?<![@-\xff])[\x80-\xff](?![@-\xff])|(?<=[A-z][a-z])\xae(?![@-\xff])|\xfe\x14\xfe|^\xfe|\xfe\r?$"
+)
 _SAYS_NOTHING = {"", "ascii", "us-ascii", "ansi_x3.4-1968"}
 _NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined", "charmap"}
 _WIDER = {"gbk": "gb18030", "euc_jp": "euc_jis_2004", "iso2022_jp": "iso2022_jp_ext"}
@@ -47,7 +54,7 @@ def decode(data: bytes, label: Label = None) -> str:
     return data.decode(codec, "replace").removeprefix("\ufeff")
 
 
-def decoded_lines(stream: IO[bytes]) -> Iterator[str]:
+def decoded_lines(stream: IO[bytes], file: object) -> Iterator[str]:
     """The lines of an unlabelled stream of any length, with their ends, be they LF, CR or both."""
     block = stream.read(_BLOCK)
     wide = _wide_codec(block)
@@ -57,15 +64,14 @@ def decoded_lines(stream: IO[bytes]) -> Iterator[str]:
         if wide:
             text = decoder.decode(block)
         else:  # the first byte that tells the encoding may come late, so each block is looked at
-            block += stream.readline(_BLOCK)
+            block += stream.readline(MAX_LINE)
             if not (known := _unicode_codec(block)):
                 known = codec = codec or _detected(block)
             text = decode(block, known)
         *lines, rest = io.StringIO(rest + text, newline="").readlines() or [""]
         yield from lines
-        if len(rest) > 64 * _BLOCK:  # no line is held whole at any price
-            yield rest
-            rest = ""
+        if len(rest) > MAX_LINE:
+            raise TagError(f"{file} has a line of over {MAX_LINE:,} characters")
         block = stream.read(_BLOCK)
     if rest:
         yield rest
@@ -93,9 +99,9 @@ def codec_for(label: Label) -> str | None:
 def _wide_codec(data: bytes) -> str | None:
     """UTF-16 or UTF-32, as a byte-order mark shows, or zero bytes that come back all through the start."""
     codec = json.detect_encoding(data)
-    if codec.startswith("utf-8") or (codec.endswith("e") and data.count(0, 0, 64) < min(len(data), 64) // 4):
-        return None
-    return codec
+    is_marked = codec in ("utf-16", "utf-32")
+    is_regular = codec[-2:] in ("le", "be") and data.count(0, 0, 64) >= max(2, min(len(data), 64) // 4)
+    return codec if is_marked or is_regular else None
 
 
 def _unicode_codec(data: bytes) -> str | None:
@@ -110,8 +116,7 @@ def _unicode_codec(data: bytes) -> str | None:
 
 
 def _detected(data: bytes) -> str:
-    # Signs that stand outside words are kept from the detector, which would take £5 for the Polish Ł5.
-    sample = _LONE_SIGN.sub(b" ", b"".join(_BEYOND_ASCII.findall(data))[:_SAMPLE])
+    sample = _SIGNS.sub(b" ", b"".join(_BEYOND_ASCII.findall(data))[:_SAMPLE])
     detector = chardetng_py.EncodingDetector()
     detector.feed(sample, last=len(sample) < _SAMPLE)
     return codec_for(detector.guess(tld=None, allow_utf8=False)) or "cp1252"

@@ -12,9 +12,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from tag_core.base.delimited import Header
 from tag_core.base.errors import TagError
-from tag_core.base.sheets import Header, _lines, _load
+from tag_core.base.sheets import for_excel, load_sheet, sheet_lines
 from tag_core.base.store import replacing
+from tag_core.base.workbooks import is_workbook
 
 Cells = Mapping[str, object]
 
@@ -34,10 +36,13 @@ def appending(path: Path, required: Sequence[str]) -> Iterator[list[Cells]]:
     target = path.resolve()  # a link stays a link
     try:
         with _locked(target):
+            with target.open("rb") as file:
+                if is_workbook(file.read(4)):
+                    raise TagError(f"{path} is a workbook, to which TAG adds no rows: save it as CSV")
             rows: list[Cells] = []
             yield rows
             if rows:
-                _replace(target, _longer(*_load(path, required), rows))
+                _replace(target, _longer(*load_sheet(path, required), rows))
     except OSError as error:
         raise TagError(f"{path} cannot be written ({error.strerror}): nothing was recorded") from None
 
@@ -65,7 +70,7 @@ def _longer(header: Header | None, lines: list[str], rows: list[Cells]) -> str:
     if not lines[-1].endswith(("\n", "\r")):
         lines[-1] += end
     cells = ([_in_one_line(row.get(name)) for name in header.names + missing] for row in rows)
-    return "".join(lines + [line.removesuffix("\n") + end for line in _lines(cells, header.separator)])
+    return "".join(lines + [line.removesuffix("\n") + end for line in sheet_lines(cells, header.separator)])
 
 
 def _in_one_line(cell: object) -> object:
@@ -74,10 +79,10 @@ def _in_one_line(cell: object) -> object:
 
 def _replace(path: Path, text: str) -> None:
     with path.open("rb") as file:
-        marked = file.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        marked = file.read(3) == codecs.BOM_UTF8
     with replacing(path) as scratch, scratch.open("wb") as file:
         shutil.copymode(path, scratch)
-        file.write(text.encode("utf-8-sig" if marked else "utf-8", "replace"))
+        file.write(for_excel("\ufeff" * marked + text))
         file.flush()
         os.fsync(file.fileno())
     folder = os.open(path.parent, os.O_RDONLY)

@@ -29,6 +29,8 @@ POLISH = "Proszę przelać pieniądze jeszcze dziś, bo księgowość zamyka mie
         ("Иван", "koi8-r", 20866),
         ("Łódź", "iso8859-2", 28592),
         ("Please pay £5,000 by Friday.", "cp1252", None),
+        ("© 2002 Windows® by Søren", "cp1252", None),
+        ("þFROMþ\x14þTEXTþ\r\nþannþ\x14þSeñor Peñaþ\r\n", "cp1252", None),
         ("Переведите деньги сегодня", "cp1251", None),
         (POLISH, "cp1250", None),
         ("送金の件について、本日中に口座をご確認ください。", "cp932", None),
@@ -49,7 +51,7 @@ def test_one_damaged_character_leaves_the_rest_utf8():
 @pytest.mark.parametrize("codec", ["cp1252", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_lines_are_read_when_the_telling_byte_comes_late(codec):
     lines = ["ann,bo" * 100 + "\r\n"] * 2000 + ["Müller,Søren\r", "last"]
-    assert list(decoded_lines(io.BytesIO("".join(lines).encode(codec)))) == lines
+    assert list(decoded_lines(io.BytesIO("".join(lines).encode(codec)), "file")) == lines
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tag_core.base.errors import TagError
-from tag_core.base.sheets import append_row, read_sheet, write_sheet
+from tag_core.base.logs import append_rows
+from tag_core.base.sheets import read_sheet, write_sheet
+from tests.packing import workbook
 
 COLUMNS = ["person", "label"]
 
@@ -45,10 +47,11 @@ def test_a_row_knows_its_first_line(tmp_path):
         ("label,person\n1,Lee, Ann\n", "line 2 has more cells"),
         ('person,label,note\nann,1,"open\nbob,0,\n', "line 2 has a stray double quote"),
         ("person,label\nann,1\nTotal,1\n", "line 3 is a row of totals"),
-        ("person,label\nzoë,1\n".encode("cp1252"), "not UTF-8"),
-        ("person,label\n".encode("utf-16"), "not UTF-8"),
+        ('person,label,note\nann,1,"open\nbob,0,5"\n', "line 2 has a stray double quote"),
+        (workbook(Old=[COLUMNS], New=[COLUMNS]), "sheets Old and New"),
         ("ann,1\nperson,label\nbob,0\n", "line 1 is above the header"),
     ],
+    ids=lambda value: value[:12],
 )
 def test_faults_are_named(tmp_path, content, cause):
     with pytest.raises(TagError, match=cause):
@@ -69,8 +72,25 @@ def test_written_text_reads_back(tmp_path_factory, text):
     assert [row["label"] for row in read_sheet(path, COLUMNS)] == [(text + "x").strip()]
 
 
-def test_appending_follows_the_saved_layout(tmp_path):
-    path = tmp_path / "sheet.csv"
-    path.write_text("Label;Note;Person\n1;x;ann")
-    append_row(path, {"person": "+44;1", "label": 0})
-    assert path.read_text() == 'Label;Note;Person\n1;x;ann\n0;;"\'+44;1"\n'
+def test_excel_is_told_of_text_beyond_ascii(tmp_path):
+    for name, start in [("zoë", b"\xef\xbb\xbfperson"), ("ann", b"person")]:
+        write_sheet(tmp_path / "out.csv", COLUMNS, [[name, 1]])
+        assert (tmp_path / "out.csv").read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize("codec", ["cp1252", "utf-16", "utf-16-le", "utf-8-sig"])
+def test_encodings_that_excel_saves(tmp_path, codec):
+    assert read(tmp_path, "person\tlabel\r\nZoë Müller\t1\r\n".encode(codec))[0]["person"] == "Zoë Müller"
+
+
+def test_a_workbook_is_read_and_never_overwritten(tmp_path):
+    book = workbook(
+        About=[["Our list"]], People=[["March"], ["Person", "Label"], ["Lee, Ann", 1], [12345, False]]
+    )
+    assert [(row.line, row["person"], row["label"]) for row in read(tmp_path, book)] == [
+        (3, "Lee, Ann", "1"),
+        (4, "12345", "False"),
+    ]
+    with pytest.raises(TagError, match="is a workbook"):
+        append_rows(tmp_path / "sheet.csv", [{"person": "bo", "label": 1}], COLUMNS)
+    assert (tmp_path / "sheet.csv").read_bytes() == book

@@ -6,7 +6,7 @@ import olefile
 from tag_core.parse.settings import ParseSettings
 from tag_core.read import walk
 from tag_core.read.originals import fetch_dataset_originals
-from tests.packing import tarred, zipped
+from tests.packing import boxed, tarred, zipped
 
 
 def digest(data):
@@ -30,6 +30,18 @@ def test_originals_come_back_from_every_container(mail, saved, monkeypatch):
     assert {path: original.data for path, original in found.items()} == wanted
     assert [found[path].suffix for path in wanted] == [".eml", ".eml", ".msg"]
     assert "other/1" not in opened
+
+
+def test_the_stored_hashes_fit(mail, saved, parsed):
+    sources = {"a": saved({"box": boxed(mail("1"), mail("2"))}), "b": saved({"1": mail("1")}) / "1"}
+    messages = parsed(*sources.values()).messages
+    wanted = {
+        path: stored
+        for row in messages
+        for path, stored in zip(row["sources"], row["source_hashes"], strict=True)
+    }
+    assert len(wanted) == 3
+    assert all(digest(original.data) == wanted[path] for path, original in fetched(sources, wanted).items())
 
 
 def test_what_cannot_be_vouched_for_has_a_reason_and_no_bytes(mail, saved, tmp_path):

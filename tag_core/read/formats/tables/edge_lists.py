@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from tag_core.base.errors import TagError
-from tag_core.base.sheets import SEPARATORS, split_line
+from tag_core.base.delimited import SEPARATORS, BadRow, Record
+from tag_core.base.quoting import Marks
 
 _NUMBER = re.compile(r"[+-]?[\d.]+(?:[eE][+-]\d+)?")
 _COMMENT = ("#", "%", "```")
@@ -23,7 +23,7 @@ def is_edge_list(lines: Sequence[str]) -> bool:
     return len(kinds) == 1
 
 
-def pairs(lines: Iterable[str], file: str) -> Iterator[tuple[int, list[str]]]:
+def pairs(lines: Iterable[str]) -> Iterator[Record]:
     """Each line's number and its two people."""
     separator, first = None, True
     for number, line in enumerate(lines, 1):
@@ -33,11 +33,9 @@ def pairs(lines: Iterable[str], file: str) -> Iterator[tuple[int, list[str]]]:
             separator, first = _separator(line), False
         cells = _cells(line, separator)
         if len(cells) != 2 and (cells := _cells(line, _separator(line))) and len(cells) != 2:
-            raise TagError(
-                f"{file} line {number} is not a pair: {line.strip()[:60]!r}. "
-                "A table with more columns needs a header row, such as `from,to,date`"
-            )
-        if cells:
+            advice = "a table with more columns needs a header row, such as `from,to,date`"
+            yield BadRow(number, "is not a pair", advice)
+        elif cells:
             yield number, cells
 
 
@@ -53,5 +51,5 @@ def _separator(line: str) -> str | None:
 def _cells(line: str, separator: str | None) -> list[str]:
     if " #" in line or "\t#" in line:
         line = re.split(r"\s#", line)[0]
-    cells = split_line(line.strip(), separator or " ") if '"' in line else line.split(separator)
+    cells = Marks(separator or " ").split(line.strip()) if '"' in line else line.split(separator)
     return list(filter(None, map(str.strip, cells)))

@@ -9,10 +9,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tag_core.base.delimited import BadRow, column_name
 from tag_core.base.errors import TagError
-from tag_core.base.sheets import column_name
-from tag_core.read.formats.tables.cells import BATCH_CHARACTERS, BATCH_ROWS, Batch
-from tag_core.read.formats.tables.columns import checked_roles, roles
+from tag_core.read.formats.tables.batches import BATCH_CHARACTERS, BATCH_ROWS, Batch, as_one, strings
+from tag_core.read.formats.tables.columns import checked_roles, described, roles
 from tag_core.read.formats.tables.settings import Role, TableSettings
 
 _ADDRESS_KEYS = ("address", "email", "id", "name")
@@ -23,21 +23,20 @@ def json_batches(lines: Iterable[str], file: str, settings: TableSettings) -> It
     seen: dict[str, None] = {}
 
     @lru_cache(maxsize=1024)
-    def keys_by_role(keys: tuple[str, ...]) -> dict[Role, str]:
+    def keys_by_role(keys: tuple[str, ...]) -> dict[Role, list[str]]:
         names = [column_name(key) for key in keys]
         seen.update(dict.fromkeys(names))
-        return {role: keys[position] for role, position in roles(names, settings).items()}
+        return {role: [keys[n] for n in positions] for role, positions in roles(names, settings).items()}
 
-    def batch(rows: dict[int, dict[Role, str]]) -> Batch:
-        checked_roles(list(seen), settings, file)
+    def batch(rows: dict[int, dict[Role, str]], bad_rows: list[BadRow]) -> Batch:
+        columns = described(list(seen), checked_roles(list(seen), settings, file)) if rows else ""
         present: set[Role] = {"sender", "to"}
         present.update(*rows.values())
-        return Batch(
-            list(rows), {role: _strings(row.get(role, "") for row in rows.values()) for role in present}
-        )
+        cells = {role: strings([row.get(role, "") for row in rows.values()]) for role in present}
+        return Batch(list(rows), cells, bad_rows, columns)
 
     rows: dict[int, dict[Role, str]] = {}
-    size = 0
+    bad_rows, size = [], 0
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -45,28 +44,32 @@ def json_batches(lines: Iterable[str], file: str, settings: TableSettings) -> It
             record = json.loads(line, parse_float=str, parse_int=str)
             if not isinstance(record, dict):
                 raise ValueError("it is not an object")
-            rows[number] = {role: _cell(record[key]) for role, key in keys_by_role(tuple(record)).items()}
+            keyed = keys_by_role(tuple(record)).items()
+            rows[number] = {role: "\n".join(_cell(record[key]) for key in keys) for role, keys in keyed}
         except (ValueError, RecursionError) as error:
-            cause = error.msg if isinstance(error, json.JSONDecodeError) else error
-            raise TagError(f"{file} line {number} is not one JSON record on one line: {cause}") from None
+            cause = error.msg if isinstance(error, json.JSONDecodeError) else str(error)
+            bad_rows.append(BadRow(number, "is not one JSON record on one line", cause))
         size += len(line)
-        if len(rows) == BATCH_ROWS or size > BATCH_CHARACTERS:
-            yield batch(rows)
-            rows, size = {}, 0
-    if rows:
-        yield batch(rows)
+        if len(rows) + len(bad_rows) == BATCH_ROWS or size > BATCH_CHARACTERS:
+            yield batch(rows, bad_rows)
+            rows, bad_rows, size = {}, [], 0
+    if rows or bad_rows:
+        yield batch(rows, bad_rows)
 
 
 def parquet_batches(path: Path, file: str, settings: TableSettings) -> Iterator[Batch]:
     try:
         with pq.ParquetFile(path, pre_buffer=False) as table:
-            names = table.schema_arrow.names
-            positions = checked_roles([column_name(name) for name in names], settings, file)
-            columns = {role: names[position] for role, position in positions.items()}
-            start = 1
-            for rows in table.iter_batches(BATCH_ROWS // 5, columns=list(columns.values())):
-                cells = {role: _column(rows[name]) for role, name in columns.items()}
-                yield Batch(range(start, start + len(rows)), cells)
+            keys = table.schema_arrow.names
+            names = [column_name(key) for key in keys]
+            columns = checked_roles(names, settings, file)
+            used, start = [keys[n] for positions in columns.values() for n in positions], 1
+            for rows in table.iter_batches(BATCH_ROWS // 5, columns=used):
+                cells = {
+                    role: as_one([_column(rows[keys[n]]) for n in positions])
+                    for role, positions in columns.items()
+                }
+                yield Batch(range(start, start + len(rows)), cells, columns=described(names, columns))
                 start += len(rows)
     except (pa.ArrowException, OSError, ValueError) as error:
         raise TagError(f"{file} cannot be read as a Parquet table: {error}") from None
@@ -74,7 +77,7 @@ def parquet_batches(path: Path, file: str, settings: TableSettings) -> Iterator[
 
 def _column(column: pa.Array) -> pa.Array:
     if pa.types.is_nested(column.type):
-        return _strings(map(_cell, column.to_pylist()))
+        return strings([_cell(value) for value in column.to_pylist()])
     if pa.types.is_floating(column.type):  # as pandas stores whole numbers with gaps
         with suppress(pa.ArrowInvalid):
             column = column.cast(pa.int64())
@@ -91,7 +94,3 @@ def _cell(value: object) -> str:
             raise ValueError(f"an object has none of the keys {', '.join(_ADDRESS_KEYS)}")
         return next((_cell(fields[key]) for key in _ADDRESS_KEYS if fields.get(key) not in (None, "")), "")
     return "" if value is None else str(value).strip()
-
-
-def _strings(cells: Iterable[str]) -> pa.Array:
-    return pa.array([cell.encode(errors="replace") for cell in cells], pa.string())  # JSON allows half emoji
