@@ -1,0 +1,1 @@
+"""Attachments to text."""
