@@ -82,6 +82,19 @@ stages:
         - data/${key}/intake.json: *private
         - data/${key}/skipped.parquet: *private
 
+  extract:
+    foreach: ${datasets}
+    do:
+      cmd: exec sh stages/run extract ${key}
+      deps: [
+        "data/${key}/sources",
+        stages/run, stages/extract.py, tag_case/runtime, tag_core/base, tag_core/read, tag_core/extract,
+        tag_core/parse/settings.py,
+      ]
+      params: [sources, extract]
+      outs:
+        - data/${key}/documents.parquet: *private
+
   graph:
     foreach: ${datasets}
     do:

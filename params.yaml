@@ -53,6 +53,17 @@ parse:
     max_mb: 256
     max_people: 1000
 
+extract: # the text of attachments
+  ocr: false # true reads scans and images; it needs Tesseract and the `ocr` extra
+  ocr_languages: eng # as Tesseract names them, such as eng+deu
+  max_file_mb: 256
+  max_unpacked_mb: 1024
+  max_depth: 8
+  max_pages: 5000
+  max_characters: 20000000
+  max_seconds: 30 # of CPU time for one file, or for one page of OCR
+  max_memory_mb: 2048
+
 graph:
   merge_aliases: true
 

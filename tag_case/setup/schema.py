@@ -11,6 +11,7 @@ from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.centrality.settings import CentralitySettings
 from tag_core.embed.settings import EmbedSettings
 from tag_core.evaluate.settings import EvaluateSettings
+from tag_core.extract.settings import ExtractSettings
 from tag_core.graph.settings import GraphSettings, Scope
 from tag_core.llm.settings import LlmSettings
 from tag_core.parse.settings import ParseSettings, Source
@@ -42,6 +43,7 @@ class Params(Settings):
     scheduler: Address | None = None
     detector: DetectorName
     parse: ParseSettings
+    extract: ExtractSettings
     graph: GraphSettings
     centrality: CentralitySettings
     brokers: BrokerSettings
