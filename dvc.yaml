@@ -112,7 +112,7 @@ stages:
     do:
       cmd: exec sh stages/run index ${key}
       deps: [
-        "data/${key}/messages.parquet", "data/${key}/graph",
+        "data/${key}/messages.parquet", "data/${key}/documents.parquet", "data/${key}/graph",
         stages/run, stages/index.py, tag_case/runtime, tag_core/base, tag_core/read/schema.py,
         tag_core/graph/identity, tag_core/search, tag_core/review/features.py, tag_core/review/terms.py,
       ]
@@ -151,7 +151,7 @@ stages:
     do:
       cmd: exec sh stages/run texts ${key}
       deps: [
-        "data/${key}/messages.parquet", "data/${key}/graph",
+        "data/${key}/messages.parquet", "data/${key}/documents.parquet", "data/${key}/graph",
         stages/run, stages/texts.py, tag_case/runtime, tag_core/base, tag_core/parse/own_words,
         tag_core/embed/texts.py, tag_core/embed/documents.py, tag_core/embed/vectors.py, tag_core/rank/detectors.py,
       ]
