@@ -16,6 +16,7 @@ import numpy as np
 # A high stake does best when a sample turns up nothing, and a low one when it turns up much.
 _STAKES = np.array([[0.95], [0.75], [0.45], [0.2]])
 _LOG_WEIGHTS = np.log([[0.4], [0.35], [0.17], [0.08]])
+_FIRST_SHARE = 0.8
 DENSE_SHARE = 1 / 3  # of a sample, spent on the messages that are likeliest to be relevant
 
 
@@ -42,6 +43,11 @@ def usual_end(size: int, unread: int) -> float:
     """About when the last clock of such a sample rings."""
     dense = DENSE_SHARE * size
     return float(-np.log1p(-(size - dense) / (unread + 1 - dense)))
+
+
+def share_of_delta(changes: int) -> float:
+    """The share for the samples that are drawn after so many changes to the mail. All shares sum to 1."""
+    return (1 - _FIRST_SHARE) / (changes * (changes + 1)) if changes else _FIRST_SHARE
 
 
 def most_left(draws: Sequence[Draw], found: np.ndarray, unknown: np.ndarray, delta: float) -> int:

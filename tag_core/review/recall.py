@@ -7,13 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tag_core.base.wording import counted
-from tag_core.review.bound import Draw, most_left, usual_end
+from tag_core.review.bound import Draw, most_left, share_of_delta, usual_end
 from tag_core.review.review import Review
 from tag_core.review.sampling import Samples, samples_of
 
 DELTA = 0.05
 TARGET = 0.8
-_FIRST_SHARE = 0.8  # of delta; the rest is kept for samples that are drawn after the mail has changed
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,8 @@ def certify(review: Review, delta: float = DELTA) -> Recall:
     left = None if unread.any() else 0
     if samples.draws and unread.any():
         left = min(
-            most_left(samples.draws, found, unread | remarked, _spent(samples, delta)), int(unread.sum())
+            most_left(samples.draws, found, unread | remarked, delta * share_of_delta(samples.changes)),
+            int(unread.sum()),
         )
     drawn = np.unique(samples.rows)
     counts = [
@@ -118,7 +118,9 @@ def forecast(review: Review, sizes: Sequence[int] | None = None, delta: float = 
         hit[turned_up := rows[: min(hits, size)]] = True
         imagined = Draw(turned_up, np.ones(len(turned_up)), np.full(len(turned_up), end / 2), left_out, end)
         unknown = (unread | remarked) & ~hit
-        left = most_left([*samples.draws, imagined], found | hit, unknown, _spent(samples, delta))
+        left = most_left(
+            [*samples.draws, imagined], found | hit, unknown, delta * share_of_delta(samples.changes)
+        )
         return (total := int((found | hit).sum())) / max(total + min(left, len(rows) - size), 1)
 
     if not len(rows) or not found.any():
@@ -138,9 +140,3 @@ def _remarked(review: Review, samples: Samples) -> np.ndarray:
     drawn = [row for row in samples.rows.tolist() if row in marks]
     mask[[row for row in drawn if marks[row].grade == "irrelevant" and marks[row].ever_relevant]] = True
     return mask
-
-
-def _spent(samples: Samples, delta: float) -> float:
-    """The part of delta for the mail as it is now. All the parts together make delta."""
-    changes = samples.changes
-    return delta * ((1 - _FIRST_SHARE) / (changes * (changes + 1)) if changes else _FIRST_SHARE)
