@@ -15,9 +15,8 @@ from tag_core.base.errors import TagError
 from tag_core.base.store import read_table
 from tag_core.brokers.detect import find_brokers
 from tag_core.brokers.settings import BrokerSettings
-from tag_core.calibrate.guarantee import judge
+from tag_core.calibrate.assessment import assess
 from tag_core.calibrate.settings import CalibrateSettings
-from tag_core.calibrate.wording import statements
 from tag_core.centrality.measures import centralities
 from tag_core.centrality.settings import CentralitySettings
 from tag_core.embed.corpus import embed_corpus
@@ -30,11 +29,11 @@ from tag_core.graph.columns import StoredColumns
 from tag_core.graph.settings import Scope
 from tag_core.parse.merge import merge_sources
 from tag_core.parse.settings import ParseSettings
+from tag_core.rank.casebook import Casebook
 from tag_core.rank.detector import Detector
 from tag_core.rank.detectors import VIEWS_OF, DetectorName, reads_text
 from tag_core.rank.labels import Label
 from tag_core.rank.people_table import ranked, side_by_side
-from tag_core.rank.scoring import score_people
 from tag_core.read.read_source import read_source
 from tag_core.review.collection import Collection
 from tag_core.review.features import build_features
@@ -85,14 +84,14 @@ def rank(
             {"brokers": brokers.scores},
         )
         labels = [*_labels(subjects, True, "subjects"), *_labels(cleared, False, "cleared")]
-        scored = score_people(Detector(evidence, detector, train or TrainSettings()), labels, [])
+        ranker = Detector(evidence, detector, train or TrainSettings())
+        assessment = assess(ranker, Casebook(labels), calibrate or CalibrateSettings())
         skipped = read_table(folder / "skipped.parquet", ["path", "reason"]).to_pylist()
-    verdicts, guarantee = judge(scored.people, network, calibrate := calibrate or CalibrateSettings())
-    people = side_by_side(network.people, scored.people, verdicts, brokers.table(), evidence.centrality)
+    people = side_by_side(network.people, assessment.people, brokers.table(), evidence.centrality)
     frame = ranked(people).to_pandas()
     frame.attrs = {
-        "guarantee": statements(guarantee, calibrate),
-        "absent": scored.labels["absent"],
+        "guarantee": assessment.statements,
+        "absent": assessment.scored.absent,
         "skipped": skipped,
     }
     return frame
