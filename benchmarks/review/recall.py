@@ -5,13 +5,14 @@ run TAG's own `draw` and `most_left`. A review fails if any bound that it ever s
 """
 
 import argparse
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.stats import hypergeom
 
-from tag_core.review.bound import Draw, draw, most_left, share_of_delta
+from tag_core.review.bound import Draw, draw, head_size, most_left, share_of_delta
 from tag_core.review.recall import DELTA, TARGET
 
 MESSAGES, HIDDEN = 20_000, 0.05  # the share of a topic that the queue cannot tell from other mail
@@ -36,15 +37,18 @@ class Simulated:
         self.read[np.flatnonzero(~self.read)[:count]] = True
 
     def sample(self, size: int) -> np.ndarray:
-        taken = self.read.copy()
+        taken, at_random = self.read.copy(), np.zeros_like(self.read)
         for earlier in self.draws:
-            taken[earlier.rows] = True
-        self.draws.append(draw(np.flatnonzero(~taken), size, np.flatnonzero(taken), self.random))
-        return self.draws[-1].rows
+            taken[earlier.head] = taken[earlier.rows] = at_random[earlier.rows] = True
+        head = head_size(size, self.relevant[self.read & ~at_random])
+        self.draws.append(
+            drawn := draw(np.flatnonzero(~taken), size, head, np.flatnonzero(taken), self.random)
+        )
+        return np.concatenate([drawn.head, drawn.rows])
 
     def certified(self) -> float:
         found = self.relevant & self.read
-        left = most_left(self.draws, found, ~self.read, DELTA * share_of_delta(self.changes))
+        left = most_left(self.draws, len(found), found, ~self.read, DELTA * share_of_delta(self.changes))
         self.failed |= left < (self.relevant & ~self.read).sum()
         return float(found.sum() / (found.sum() + left))
 
@@ -53,9 +57,8 @@ class Simulated:
         unread = np.flatnonzero(~self.read)
         rows = self.random.choice(unread, size, replace=False)
         self.read[rows], hits = True, self.relevant[rows].sum()
-        others = np.arange(self.relevant.sum() * 3)  # no bound above this is ever of use
-        log_chances = hypergeom.logpmf(np.arange(hits + 1)[:, None], len(unread), hits + others, size)
-        left = np.count_nonzero(np.exp(log_chances).sum(axis=0) > delta) - 1
+        ruled_out = lambda left: hypergeom.cdf(hits, len(unread), hits + left, size) <= delta  # noqa: E731
+        left = bisect_left(range(1, len(unread) - size + 1), True, key=ruled_out)
         found = (self.relevant & self.read).sum()
         self.failed |= left < (self.relevant & ~self.read).sum()
         return float(found / (found + left))
@@ -123,18 +126,18 @@ REVIEWERS: dict[str, Callable[[Simulated, int], None]] = {
 
 
 def failures(reviewer: str, prevalence: float, reviews: int, messages: int = MESSAGES) -> int:
-    """The hardest case: nearly all that is left lies where the queue cannot see it, and recall is below 80%."""
+    """The hardest case: nearly all that is left lies where the queue cannot see it."""
     failed = 0
     for seed in range(reviews):
         (review := simulate(prevalence, seed, 0.3, messages)).read_to(0.68)
-        REVIEWERS[reviewer](review, int(6 / prevalence))
+        REVIEWERS[reviewer](review, int(15 / prevalence))
         failed += review.failed
     return failed
 
 
 def cost(prevalence: float, recall: float, uniform: bool, reviews: int) -> int:
     """The smallest single sample that certifies TARGET in at least half of the reviews."""
-    size = 6 / prevalence
+    size = 8 / prevalence
     while True:
         met = 0
         for seed in range(reviews):

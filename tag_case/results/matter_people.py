@@ -25,8 +25,8 @@ def print_matter_people(dataset: Dataset, name: str, limit: int | None, csv: boo
         print_people(_beside(parts_table(review, parts), people_now(dataset)[0]), csv)
     lines = [] if csv else [line for part in parts for line in _lines(review, part, subjects)]
     lines.append(
-        f"Ranked by {counted(review.progress().relevant, 'message')} marked relevant, and by the head of the queue. "
-        "A part in a matter is a lead, never a finding."
+        f"Ranked by {counted(review.progress().relevant, 'message')} marked relevant, and by the "
+        "head of the queue. A part in a matter is a lead, never a finding."
     )
     print_note("\n".join([*lines, *review.caveats()]), csv)
 

@@ -1,10 +1,8 @@
-"""Random samples of the unread mail, and the most relevant messages that they leave room for.
+"""Samples of the unread mail, and the most relevant messages that they leave room for.
 
-Each unread message gets a clock that rings after an exponential time, at a rate of at least 1, and a sample
-is the first to ring. For a stake s below 1, a message's factor grows as exp(s * time) until it rings, and is
-then multiplied by 1 - s / rate. Its mean stays 1, so the product over all relevant messages is a martingale,
-and by Ville's inequality it ever reaches 1 / delta with a chance of at most delta. A count of relevant
-messages that would put the product there is ruled out. docs/methods/recall.md has the whole argument.
+A sample is the head of the queue, and then messages drawn uniformly from the rest. Two bounds share delta.
+One is the exact hypergeometric bound from the first sample. The other pools all samples and holds at any
+time, by Ville's inequality. docs/methods/recall.md has the whole argument.
 """
 
 from bisect import bisect_left
@@ -13,45 +11,74 @@ from dataclasses import dataclass
 
 import numpy as np
 
+_FIRST_MAIL = 0.85  # the share of delta for the mail as it was first sampled
+_FIRST_SAMPLE = 0.65  # of that, for the exact bound
 # A high stake does best when a sample turns up nothing, and a low one when it turns up much.
 _STAKES = np.array([[0.95], [0.75], [0.45], [0.2]])
-_LOG_WEIGHTS = np.log([[0.4], [0.35], [0.17], [0.08]])
-_FIRST_SHARE = 0.8
-DENSE_SHARE = 1 / 3  # of a sample, spent on the messages that are likeliest to be relevant
+_LOG_WEIGHTS = np.log([[0.35], [0.35], [0.2], [0.1]])
+_RECENT = 50  # marks, or a tenth of all if that is more
 
 
 @dataclass(frozen=True)
 class Draw:
-    rows: np.ndarray  # in the order in which they rang
-    rates: np.ndarray
+    """Each message that could be drawn had an alarm, set at random. The first to ring were taken."""
+
+    head: np.ndarray  # rows taken from the head of the queue
+    rows: np.ndarray  # rows drawn at random, in the order in which they rang
     times: np.ndarray
-    left_out: np.ndarray  # the rows that had no clock, because they were already read or drawn
-    end: float
+    left_out: np.ndarray  # rows with no alarm: the head, and those already marked or drawn
 
 
-def draw(best_first: np.ndarray, size: int, left_out: np.ndarray, random: np.random.Generator) -> Draw:
-    """Exactly `size` of the rows. Any may be drawn, and those that come first almost surely are."""
-    depth = DENSE_SHARE * size / np.sqrt(np.pi)  # the dense part then holds DENSE_SHARE of the sample
-    rates = 1 + (depth / np.arange(1, len(best_first) + 1)) ** 2 / usual_end(size, len(best_first))
-    times = random.exponential(1 / rates)
-    first = np.argpartition(times, size - 1)[:size]
+def head_size(size: int, marked: np.ndarray) -> int:
+    """How much of a sample to take from the queue, given whether each message marked so far was relevant.
+
+    Each relevant message left unread makes a bound dearer, so up to half goes there while it yields.
+    """
+    lately = marked[-max(_RECENT, len(marked) // 10) :].mean() if marked.any() else 0
+    return int(size / 2 * lately / (lately + max(marked.sum(), 1) / (2 * size)))
+
+
+def draw(
+    best_first: np.ndarray, size: int, head: int, left_out: np.ndarray, random: np.random.Generator
+) -> Draw:
+    times = random.exponential(size=len(best_first) - head)
+    first = np.argpartition(times, size - head - 1)[: size - head]
     first = first[np.argsort(times[first])]
-    return Draw(best_first[first], rates[first], times[first], left_out, float(times[first[-1]]))
-
-
-def usual_end(size: int, unread: int) -> float:
-    """About when the last clock of such a sample rings."""
-    dense = DENSE_SHARE * size
-    return float(-np.log1p(-(size - dense) / (unread + 1 - dense)))
+    return Draw(
+        best_first[:head], best_first[head + first], times[first], np.union1d(left_out, best_first[:head])
+    )
 
 
 def share_of_delta(changes: int) -> float:
     """The share for the samples that are drawn after so many changes to the mail. All shares sum to 1."""
-    return (1 - _FIRST_SHARE) / (changes * (changes + 1)) if changes else _FIRST_SHARE
+    return (1 - _FIRST_MAIL) / (changes * (changes + 1)) if changes else _FIRST_MAIL
 
 
-def most_left(draws: Sequence[Draw], found: np.ndarray, unknown: np.ndarray, delta: float) -> int:
-    """An upper bound on the relevant rows in the mask `unknown`, given those in the mask `found`."""
+def most_left(draws: Sequence[Draw], total: int, found: np.ndarray, unknown: np.ndarray, delta: float) -> int:
+    """An upper bound on the relevant rows among the `unknown`. That and `found` are masks of the rows."""
+    exact = _exact(draws[0], total, found, unknown, delta * _FIRST_SAMPLE)
+    return min(exact, _pooled(draws, found, unknown, delta * (1 - _FIRST_SAMPLE)))
+
+
+def _exact(first: Draw, total: int, found: np.ndarray, unknown: np.ndarray, delta: float) -> int:
+    from scipy.stats import hypergeom  # slow to import, and `tag next` never needs it
+
+    pool, hits = total - len(first.left_out), int((found | unknown)[first.rows].sum())
+
+    def ruled_out(relevant: int) -> bool:
+        return bool(hypergeom.cdf(hits, pool, relevant, len(first.rows)) <= delta)
+
+    most = hits + bisect_left(range(hits + 1, pool + 1), True, key=ruled_out)
+    found_in_pool = int(found.sum() - found[first.left_out].sum())
+    return max(most - found_in_pool, 0) + int(unknown[first.left_out].sum())
+
+
+def _pooled(draws: Sequence[Draw], found: np.ndarray, unknown: np.ndarray, delta: float) -> int:
+    """For a stake s, a message has the factor exp(s * time) until it rings, and then keeps 1 - s of that.
+
+    Its mean stays 1, so the product over the relevant messages ever reaches 1 / delta with a chance of at
+    most delta. A count of relevant messages that would put the product there is ruled out.
+    """
     named = np.unique(np.concatenate([rows for each in draws for rows in (each.rows, each.left_out)]))
     others_found = int(found.sum() - found[named].sum())
     others_unknown = int(unknown.sum() - unknown[named].sum())
@@ -72,18 +99,19 @@ def _moments(
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """The log factors, by stake, of the `named` rows and of any other row, at the moments worth trying.
 
-    These are the end of each sample, and the moment before its first unread message rang.
+    These are the moment before a sample's first unread message rang, and the sample's end.
     """
     logs, other = np.zeros((len(_STAKES), len(named))), np.zeros_like(_STAKES)
     for each in draws:
         for rung in [*np.flatnonzero(unknown[each.rows])[:1], len(each.rows)]:
-            now = each.times[rung] if rung < len(each.rows) else each.end
+            now = each.times[min(rung, len(each.rows) - 1)]
             step = np.tile(_STAKES * now, len(named))
             step[:, np.searchsorted(named, each.left_out)] = 0
-            rang = _STAKES * each.times[:rung] + np.log1p(-_STAKES / each.rates[:rung])
-            step[:, np.searchsorted(named, each.rows[:rung])] = rang
+            step[:, np.searchsorted(named, each.rows[:rung])] = _STAKES * each.times[:rung] + np.log1p(
+                -_STAKES
+            )
             yield logs + step, other + _STAKES * now
-        logs, other = logs + step, other + _STAKES * each.end
+        logs, other = logs + step, other + _STAKES * now
 
 
 def _largest_allowed(

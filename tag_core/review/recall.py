@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from tag_core.base.wording import counted
-from tag_core.review.bound import Draw, most_left, share_of_delta, usual_end
+from tag_core.review.bound import Draw, head_size, most_left, share_of_delta
 from tag_core.review.review import Review
-from tag_core.review.sampling import Samples, samples_of
+from tag_core.review.sampling import Samples, marks_from_queue, samples_of
 
 DELTA = 0.05
 TARGET = 0.8
+_SIZES = [size * 10**power for power in range(6) for size in (10, 15, 20, 30, 50, 70)]
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Recall:
     unread: int
     at_most_left: int | None  # None where there is no figure
     confidence: float
-    sampled: int
+    sampled: int  # drawn at random
     sample_unread: int
     sample_remarked: int  # marked relevant and later irrelevant, so not trusted to be either
     outdated: int  # samples that were drawn from other mail than the matter has now
@@ -61,10 +62,12 @@ class Recall:
         lines.append(f"This rests on {counted(self.sampled, 'message')} drawn at random.")
         if self.sample_unread:
             lines.append(
-                f"Of those, {self.sample_unread:,} are still unread, and count as if they were relevant."
+                f"Still unread in the samples, and so counted as if relevant: {self.sample_unread:,}."
             )
         if self.sample_remarked:
-            lines.append(f"Another {self.sample_remarked:,} count so because they were once marked relevant.")
+            lines.append(
+                f"Counted as if relevant, since they were first marked so: {self.sample_remarked:,}."
+            )
         return [*lines, "The figure is about the mail that was collected, and takes the marks to be right."]
 
 
@@ -83,21 +86,22 @@ def percent(share: float) -> str:
 def certify(review: Review, delta: float = DELTA) -> Recall:
     review = review.frozen()
     samples, found, unread = samples_of(review), review.found(), review.unread()
-    remarked = _remarked(review, samples)
+    remarked, total = _remarked(review, samples), int(review.within.sum())
     left = None if unread.any() else 0
     if samples.draws and unread.any():
-        left = min(
-            most_left(samples.draws, found, unread | remarked, delta * share_of_delta(samples.changes)),
-            int(unread.sum()),
+        left = most_left(
+            samples.draws, total, found, unread | remarked, delta * share_of_delta(samples.changes)
         )
-    drawn = np.unique(samples.rows)
-    counts = [
-        len(drawn),
-        int(unread[drawn].sum()),
-        int(remarked.sum()),
-        len(samples.all) - len(samples.draws),
-    ]
-    return Recall(int(found.sum()), int(unread.sum()), left, 1 - delta, *counts)
+    return Recall(
+        found=int(found.sum()),
+        unread=int(unread.sum()),
+        at_most_left=left and min(left, int(unread.sum())),
+        confidence=1 - delta,
+        sampled=len(samples.random_rows),
+        sample_unread=int(unread[np.unique(samples.rows)].sum()),
+        sample_remarked=int(remarked.sum()),
+        outdated=len(samples.all) - len(samples.draws),
+    )
 
 
 def forecast(review: Review, sizes: Sequence[int] | None = None, delta: float = DELTA) -> list[Forecast]:
@@ -108,35 +112,37 @@ def forecast(review: Review, sizes: Sequence[int] | None = None, delta: float = 
     review = review.frozen()
     samples, found, unread = samples_of(review), review.found(), review.unread()
     unread[samples.rows] = False
-    rows, remarked = np.flatnonzero(unread), _remarked(review, samples)
-    left_out = np.flatnonzero(review.within & ~unread)
+    rows, remarked, marked = (
+        np.flatnonzero(unread),
+        _remarked(review, samples),
+        marks_from_queue(review, samples),
+    )
+    left_out, total = np.flatnonzero(review.within & ~unread), int(review.within.sum())
 
     def certified(size: int, hits: int) -> float:
         if size >= len(rows):
             return 1.0
-        hit, end = np.zeros_like(found), usual_end(size, len(rows))
-        hit[turned_up := rows[: min(hits, size)]] = True
-        imagined = Draw(turned_up, np.ones(len(turned_up)), np.full(len(turned_up), end / 2), left_out, end)
-        unknown = (unread | remarked) & ~hit
+        head = head_size(size, marked)
+        usual_times = np.cumsum(1 / (len(rows) - np.arange(head, size)))
+        imagined = Draw(rows[:head], rows[head:size], usual_times, np.union1d(left_out, rows[:head]))
+        then_found, unknown = found.copy(), unread | remarked
+        then_found[imagined.rows[::-1][:hits]], unknown[rows[:size]] = True, False
         left = most_left(
-            [*samples.draws, imagined], found | hit, unknown, delta * share_of_delta(samples.changes)
+            [*samples.draws, imagined], total, then_found, unknown, delta * share_of_delta(samples.changes)
         )
-        return (total := int((found | hit).sum())) / max(total + min(left, len(rows) - size), 1)
+        return float(then_found.sum() / (then_found.sum() + left))
 
     if not len(rows) or not found.any():
         return []
     if sizes is None:
-        usual = [
-            size for power in range(1, 8) for size in np.array([10, 15, 20, 30, 50, 70]) * 10**power // 10
-        ]
-        least = usual[bisect_left(usual, TARGET, hi=len(usual) - 1, key=lambda size: certified(size, 0))]
-        sizes = sorted({int(min(least * times, len(rows))) for times in (0.5, 1, 2, 4)} - {0})
+        least = _SIZES[bisect_left(_SIZES, TARGET, hi=len(_SIZES) - 1, key=lambda size: certified(size, 0))]
+        sizes = sorted({min(size, len(rows)) for size in (least // 2, least, 2 * least, 4 * least)})
     return [Forecast(size, certified(size, 0), certified(size, 3)) for size in sizes]
 
 
 def _remarked(review: Review, samples: Samples) -> np.ndarray:
     """Whoever has seen the figure could otherwise improve it by changing their mind about a sample's hits."""
     marks, mask = review.marks, np.zeros(len(review.within), bool)
-    drawn = [row for row in samples.rows.tolist() if row in marks]
+    drawn = [row for row in samples.random_rows.tolist() if row in marks]
     mask[[row for row in drawn if marks[row].grade == "irrelevant" and marks[row].ever_relevant]] = True
     return mask

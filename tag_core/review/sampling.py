@@ -13,11 +13,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from tag_core.base.errors import TagError
 from tag_core.base.store import replacing
-from tag_core.review.bound import Draw, draw
+from tag_core.review.bound import Draw, draw, head_size
 from tag_core.review.review import Review
 from tag_core.review.reviewer import reviewer
 
-_Rate = Annotated[float, Field(ge=1, allow_inf_nan=False)]
 _Time = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -27,7 +26,8 @@ class Sample(BaseModel):
     when: datetime
     mail: str  # a digest of the ids of all the matter's mail
     earlier: list[str]  # the names of the samples that were there before it
-    drawn: list[tuple[str, _Rate, _Time]] = Field(min_length=1)  # each message, its rate and when it rang
+    head: list[str]  # the messages that were taken from the head of the queue
+    drawn: list[tuple[str, _Time]] = Field(min_length=1)  # those drawn at random, and when each rang
     left_out: list[str]
 
 
@@ -39,7 +39,14 @@ class Samples:
 
     @property
     def rows(self) -> np.ndarray:
-        return np.concatenate([np.empty(0, np.int64), *(each.rows for each in self.draws)])
+        """All that the samples hold, in the order in which to read it."""
+        return np.concatenate(
+            [np.empty(0, np.int64), *(rows for each in self.draws for rows in (each.head, each.rows))]
+        )
+
+    @property
+    def random_rows(self) -> np.ndarray:
+        return np.unique(np.concatenate([np.empty(0, np.int64), *(each.rows for each in self.draws)]))
 
 
 def samples_of(review: Review) -> Samples:
@@ -66,20 +73,30 @@ def draw_sample(review: Review, size: int, random: np.random.Generator | None = 
         raise TagError("there is nothing left to draw: every message is marked, or is in a sample already")
     rows = np.flatnonzero(eligible)
     best_first = rows[np.argsort(-review.scores()[rows], kind="stable")]
-    left_out = np.flatnonzero(review.within & ~eligible)
-    drawn = draw(best_first, min(size, len(rows)), left_out, random or np.random.default_rng())
+    left_out, size = np.flatnonzero(review.within & ~eligible), min(size, len(rows))
+    head = head_size(size, marks_from_queue(review, samples))
+    drawn = draw(best_first, size, head, left_out, random or np.random.default_rng())
     ids, now = review.collection.ids_of, datetime.now(UTC)
     sample = Sample(
         who=reviewer(),
         when=now,
         mail=review.mail_digest,
         earlier=list(samples.all),
-        drawn=list(zip(ids(drawn.rows), drawn.rates.tolist(), drawn.times.tolist(), strict=True)),
-        left_out=ids(left_out),
+        head=ids(drawn.head),
+        drawn=list(zip(ids(drawn.rows), drawn.times.tolist(), strict=True)),
+        left_out=ids(drawn.left_out),
     )
     with replacing(_folder(review) / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(4)}.json") as scratch:
         scratch.write_text(sample.model_dump_json() + "\n", encoding="utf-8")
-    return drawn.rows.tolist()
+    return [*drawn.head.tolist(), *drawn.rows.tolist()]
+
+
+def marks_from_queue(review: Review, samples: Samples) -> np.ndarray:
+    """Whether each marked message that was not drawn at random is relevant, in the order of marking."""
+    at_random = set(samples.random_rows.tolist())
+    return np.array(
+        [mark.relevant for row, mark in review.marks.items() if mark.grade and row not in at_random], bool
+    )
 
 
 def check_size(size: int) -> None:
@@ -110,5 +127,5 @@ def _as_draw(review: Review, sample: Sample) -> Draw:
             raise TagError(f"a sample in {_folder(review)} names unknown messages: restore it from git")
         return found.astype(np.int64)
 
-    messages, rates, times = zip(*sample.drawn, strict=True)
-    return Draw(rows(messages), np.array(rates), np.array(times), rows(sample.left_out), times[-1])
+    messages, times = zip(*sample.drawn, strict=True)
+    return Draw(rows(sample.head), rows(messages), np.array(times), rows(sample.left_out))

@@ -72,11 +72,12 @@ def write_logs(folder: Path, review: Review, held: set[int]) -> None:
     _write(folder / "queries.csv", QUERY_COLUMNS, [*own, *review.matters.queries(review.name)])
     _write(
         folder / "samples.csv",
-        ["sample", "who", "when", "message", "rate", "time"],
+        ["sample", "who", "when", "message", "how"],
         (
-            [name, sample.who, stamp(sample.when), *drawn]
+            [name, sample.who, stamp(sample.when), message, how]
             for name, sample in samples_of(review).all.items()
-            for drawn in sample.drawn
+            for how, messages in (("from the queue", sample.head), ("at random", dict(sample.drawn)))
+            for message in messages
         ),
     )
 
