@@ -94,11 +94,15 @@ class Scan:
 
         DVC rewrites that file after it has hashed the link, and so it scans again in every run.
         """
-        link, step = self.file("link"), self.file("source")
-        for path in (link, step):
-            remove(path)
-        step.symlink_to((self.source if to_source else LOCK).absolute())
-        link.symlink_to(step.absolute())  # so moving the case breaks the link, and a scan comes first
+        target = self.source if to_source else LOCK
+        links = {
+            "link": target if target.is_absolute() else Path(os.path.relpath(target, SCANS)),
+            # Moving the case breaks this one, so that a scan comes before DVC looks at the source again.
+            "home": Path("stages", "run").absolute(),
+        }
+        for kind, path in links.items():
+            remove(self.file(kind))
+            self.file(kind).symlink_to(path)
 
 
 def _second_name(file: str, name: str) -> None:
