@@ -13,7 +13,7 @@ def main(name: str) -> None:
     dataset = Dataset(name)
     scores = dataset.data("scores.parquet")
     judgement = Judgement.of(
-        read_table(scores, ["score"])["score"].to_numpy(),
+        read_table(scores),
         Roles.from_json(read_notes(scores)["roles"]),
         Network.load(dataset.data("graph")),
         param(CalibrateSettings, "calibrate"),

@@ -49,6 +49,11 @@ def too_many(ratios: Sequence[float], delta: float) -> bool:
     return bool(binom.sf(failures(ratios) - 1, len(ratios), delta) < 0.001)
 
 
+def _broken(ratios: Ratios) -> list[str]:
+    checked = ((name, bound, own) for (name, bound), own in ratios.items() if bound in DELTAS)
+    return [f"{name} ({bound})" for name, bound, own in checked if too_many(own, DELTAS[bound])]
+
+
 def _failed(ratios: Sequence[float] | None) -> str:
     return f"{failures(ratios) / len(ratios):.1%}" if ratios else ""
 
@@ -75,8 +80,11 @@ def main() -> None:
             _failed(first.get((name, bound))),
         ]
         print("|", " | ".join([*cells, f"{np.mean(own):.2f}", _failed(unknown)]), "|")
-    if broken := [f"{name} ({bound})" for name, bound in rows if too_many(now[name, bound], DELTAS[bound])]:
+    print(f"\nUnder the first rule these failed too often: {', '.join(_broken(first)) or 'none'}")
+    if broken := _broken(now):
         sys.exit(f"These bounds failed too often: {', '.join(broken)}")
+    if args.draws >= 1000 and scenarios == SCENARIOS and not _broken(first):
+        sys.exit("The first rule passed too, so this simulation can no longer detect a false bound")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from tag_core.rank.labels import Label
 from tag_core.rank.recording import Recorder
 from tag_core.rank.roles import Known, Roles
 from tag_core.rank.roll import Key
-from tag_core.rank.scoring import first_leads
+from tag_core.rank.scoring import first_leads, scores_before_review
 from tag_core.rank.timing import When
 from tag_core.train.settings import TrainSettings
 
@@ -53,6 +53,16 @@ class Investigator:
             leads = first_leads(scores, roles)[:LEADS_PER_ROUND].tolist()
             self._decide(leads, None if by_hand else self._recorder(leads))
 
+    def read_known_subjects_mail(self, contacts: int) -> None:
+        """Decide on the closest contacts of each subject in labels.csv, wherever the ranking puts them."""
+        standings, counts = self._standings(), self.batch.evidence.network.counts
+        known = standings.known()
+        between = (counts[known.subjects] + counts[:, known.subjects].T).toarray()
+        between[:, known.everyone] = 0
+        closest = np.argsort(-between, kind="stable")[:, :contacts]
+        found = np.setdiff1d(closest, known.everyone).tolist()
+        self._decide(found, self._recorder(found))
+
     def move_leads_to_labels(self) -> None:
         moved = [replace(decision, when=()) for decision in self.casebook.decisions]
         self.casebook = replace(self.casebook, labels=[*self.casebook.labels, *moved], decisions=[])
@@ -79,7 +89,8 @@ class Investigator:
     def errors(self) -> dict[str, tuple[float, float]]:
         """For each bound that would now be printed, the true rate and the bound."""
         (scores, roles), subject = self.rank(), self.batch.subject
-        table, guarantee = judge(scores, roles, self.batch.evidence.network, RATES)
+        before_review = scores_before_review(self.batch.detector(self.views), roles)
+        table, guarantee = judge(scores, roles, self.batch.evidence.network, RATES, before_review)
         assert guarantee
         verdict, unlabelled = (
             table["verdict"].to_numpy(),
@@ -87,7 +98,7 @@ class Investigator:
         )
         errors = {}
         if guarantee.clear_below is not None:  # someone with too little mail counts as missed too
-            missed = unlabelled & (verdict != "flag") & (scores < guarantee.clear_below)
+            missed = unlabelled & (verdict != "flag") & guarantee.low(scores, before_review)
             errors["misses"] = (missed[subject].mean(), guarantee.epsilon_fn)
             errors["misses among the unknown"] = (missed[subject & unlabelled].mean(), guarantee.epsilon_fn)
         if guarantee.normal and guarantee.flag_above is not None:

@@ -22,6 +22,11 @@ def thirty_leads_reviewed(case: Investigator) -> None:
     case.review(3)
 
 
+def contacts_of_known_subjects_reviewed(case: Investigator) -> None:
+    case.list_more(12)
+    case.read_known_subjects_mail(2)
+
+
 def labels_added_in_steps(case: Investigator) -> None:
     for count in (10, 1, 1):
         case.list_more(count)
@@ -107,6 +112,7 @@ IN_BOTH_RULES: list[Scenario] = [
     no_review,
     ten_leads_reviewed,
     thirty_leads_reviewed,
+    contacts_of_known_subjects_reviewed,
     labels_added_in_steps,
     labels_added_before_the_first_decision,
     independent_subjects_added,

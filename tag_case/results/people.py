@@ -25,13 +25,14 @@ from tag_core.rank.people_table import ranked, side_by_side
 from tag_core.rank.roles import Roles
 from tag_core.train.settings import TrainSettings
 
+_SCORES = "scores.parquet"
 _MEASURES = ("brokers.parquet", "centrality.parquet")
-_EVIDENCE = ("graph", *_MEASURES, *(f"{name}.parquet" for name in ("texts", "text_rows", "embeddings")))
-_EVIDENCE += ("pretrained.parquet", "llm.parquet")
+EVIDENCE = ("graph", *_MEASURES, *(f"{name}.parquet" for name in ("texts", "text_rows", "embeddings")))
+EVIDENCE += ("pretrained.parquet", "llm.parquet")
 
 
 def assess_now(dataset: Dataset, detector: Detector, provisional: bool = False) -> Assessment:
-    """Rank by the user's files as they are. It reads no stored output, so it works during `dvc repro`."""
+    """Rank by the user's files as they are. It needs no stored output, so it works during `dvc repro`."""
     casebook = load_casebook(dataset)
     assessment = assess(detector, casebook, None if provisional else param(CalibrateSettings, "calibrate"))
     remember_ranking(dataset, casebook, assessment.scored, detector.evidence.network.people)
@@ -40,31 +41,40 @@ def assess_now(dataset: Dataset, detector: Detector, provisional: bool = False) 
 
 def evidence_is_ready(dataset: Dataset) -> bool:
     """Whether all that the full ranking reads is stored, from one run, and made with the present settings."""
-    return _current(dataset, _EVIDENCE) and not _settings_changed(dataset)
+    return _current(dataset, EVIDENCE) and not _settings_changed(dataset)
+
+
+def detector_now(dataset: Dataset) -> tuple[Detector, bool]:
+    """The best detector that the stored files allow, and whether it is only provisional."""
+    settings = param(TrainSettings, "train")
+    if evidence_is_ready(dataset):
+        return Detector(full_evidence(dataset), param(DetectorName, "detector"), settings), False
+    return provisional_detector(dataset, settings), True
+
+
+def scores_are_current(dataset: Dataset) -> bool:
+    """Whether the stored scores are what the user's files and settings would give now."""
+    if not _current(dataset, [*EVIDENCE, _SCORES]) or _settings_changed(dataset):
+        return False
+    now = fingerprint(load_casebook(dataset), param(DetectorName, "detector"), param(TrainSettings, "train"))
+    return read_notes(dataset.data(_SCORES)).get("made_from") == now
+
+
+def measures(dataset: Dataset) -> list[pa.Table]:
+    return [read_table(dataset.data(file)) for file in _MEASURES]
 
 
 def people_now(dataset: Dataset) -> tuple[pa.Table, Judgement]:
     """The rows of people.csv, or a provisional ranking while the evidence is not ready."""
-    name, settings = param(DetectorName, "detector"), param(TrainSettings, "train")
-    if not evidence_is_ready(dataset):
-        detector = provisional_detector(dataset, settings)
-        assessment, evidence = assess_now(dataset, detector, provisional=True), detector.evidence
-        return ranked(
-            side_by_side(evidence.network.people, assessment.people, evidence.centrality)
-        ), assessment
-
-    stored = dataset.data("scores.parquet")
-    notes = read_notes(stored) if _current(dataset, [*_EVIDENCE, stored.name]) else {}
-    if notes.get("made_from") == fingerprint(load_casebook(dataset), name, settings):
-        network, scores = Network.load(dataset.data("graph")), read_table(stored)
-        rates = param(CalibrateSettings, "calibrate")
-        judgement = Judgement.of(scores["score"].to_numpy(), Roles.from_json(notes["roles"]), network, rates)
-    else:
-        detector = Detector(full_evidence(dataset), name, settings)
-        judgement = assessment = assess_now(dataset, detector)
-        network, scores = detector.evidence.network, assessment.scored.people
-    measures = (read_table(dataset.data(file)) for file in _MEASURES)
-    return ranked(side_by_side(network.people, scores, judgement.verdicts, *measures)), judgement
+    if scores_are_current(dataset):
+        network, scored = Network.load(dataset.data("graph")), read_table(dataset.data(_SCORES))
+        roles = Roles.from_json(read_notes(dataset.data(_SCORES))["roles"])
+        judgement = Judgement.of(scored, roles, network, param(CalibrateSettings, "calibrate"))
+        return ranked(side_by_side(network.people, scored, judgement.verdicts, *measures(dataset))), judgement
+    detector, provisional = detector_now(dataset)
+    assessment, evidence = assess_now(dataset, detector, provisional), detector.evidence
+    beside = [evidence.centrality] if provisional else measures(dataset)
+    return ranked(side_by_side(evidence.network.people, assessment.people, *beside)), assessment
 
 
 def _current(dataset: Dataset, files: Sequence[str]) -> bool:
@@ -77,7 +87,7 @@ def _current(dataset: Dataset, files: Sequence[str]) -> bool:
 
 def _settings_changed(dataset: Dataset) -> bool:
     """Whether params.yaml differs from what dvc.lock records for a stage that made the evidence."""
-    paths, params = {dataset.data(file).as_posix() for file in _EVIDENCE}, load_params(PARAMS)
+    paths, params = {dataset.data(file).as_posix() for file in EVIDENCE}, load_params(PARAMS)
     with suppress(TagError, LookupError, TypeError):  # without a readable dvc.lock there is nothing to go by
         return any(
             reduce(getitem, key.split("."), params) != value

@@ -33,14 +33,8 @@ def remember_ranking(dataset: Dataset, casebook: Casebook, scored: Scored, peopl
 
 
 def remember_stored_ranking(dataset: Dataset, casebook: Casebook) -> None:
-    """For a ranking that an earlier version of TAG made, which kept no such memory."""
-    if not _rows(dataset):
-        guides = []
-        with suppress(TagError):  # there may be none
-            roles = read_table(dataset.data("scores.parquet"), ["role"])["role"].to_numpy()
-            people = read_table(dataset.data("graph/people.parquet"), ["addresses"])
-            guides = _addresses(people, np.flatnonzero(roles == GUIDE)) if len(people) == len(roles) else []
-        remember(dataset, casebook, {GUIDE: guides})
+    """Start the memory, if there is none, while the ranking of an earlier version of TAG is still stored."""
+    remember(dataset, casebook, {})
 
 
 def seen_as(dataset: Dataset, roll: Roll, *kinds: str) -> set[Key]:
@@ -50,12 +44,23 @@ def seen_as(dataset: Dataset, roll: Roll, *kinds: str) -> set[Key]:
 def remember(dataset: Dataset, casebook: Casebook, seen: dict[str, list[str]]) -> None:
     earlier = _rows(dataset)
     new = {(person, kind) for kind, people in seen.items() for person in people} - earlier
-    if casebook.decisions and not casebook.roles and not earlier:  # they came from rankings unknown here
-        new |= {(label.person, GUIDE) for label in casebook.labels}
+    if not earlier:
+        new |= {(person, GUIDE) for person in _stored_guides(dataset)}
+        if casebook.decisions and not casebook.roles:  # they came from rankings that are unknown here
+            new |= {(label.person, GUIDE) for label in casebook.labels}
     if new:
         with suppress(TagError):  # a case that cannot be written to can still be read, and takes no decision
             rows = [dict(zip(_COLUMNS, (dataset.name, *row), strict=True)) for row in sorted(new)]
             append_rows(MEMORY, rows, _COLUMNS)
+
+
+def _stored_guides(dataset: Dataset) -> list[str]:
+    try:
+        roles = read_table(dataset.data("scores.parquet"), ["role"])["role"].to_numpy()
+        people = read_table(dataset.data("graph/people.parquet"), ["addresses"])
+    except TagError:  # no ranking is stored
+        return []
+    return _addresses(people, np.flatnonzero(roles == GUIDE)) if len(people) == len(roles) else []
 
 
 def _rows(dataset: Dataset) -> set[tuple[str, str]]:

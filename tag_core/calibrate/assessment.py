@@ -25,5 +25,5 @@ class Assessment(Judgement):
 def assess(detector: Detector, casebook: Casebook, settings: CalibrateSettings | None) -> Assessment:
     """Rank everyone and judge them. Without settings the ranking is provisional, and gives no verdicts."""
     scored = score_people(detector, casebook)
-    judgement = Judgement.of(scored.ranking.scores, scored.roles, detector.evidence.network, settings)
+    judgement = Judgement.of(scored.people, scored.roles, detector.evidence.network, settings)
     return Assessment(**vars(judgement), scored=scored)

@@ -13,7 +13,8 @@ def draw_plan(unlabelled: int, size: int | None, settings: CalibrateSettings) ->
             f"A draw needs at least {people(needed)}, and there are {unlabelled:,} without a label. "
             "A higher calibrate.epsilon_fp needs fewer."
         )
-    sizes = sorted({min(each, unlabelled) for each in (needed, 2 * needed, 4 * needed, size or needed)})
+    steps = (labels_needed(settings.epsilon_fp, settings.delta_fp, above) for above in (0, 1, 3, 7))
+    sizes = sorted(each for each in {*steps, size or needed} if each <= unlabelled)
     lines = [
         "TAG picks people at random. You read their mail and label each one as a subject or as cleared.",
         f"Once all are decided, TAG can say: with {false_alarm_promise(settings)}.",

@@ -18,6 +18,7 @@ AUTO_MISS_RATES = (0.1, 0.5)
 class Guarantee:
     flag_above: float | None  # T_fp; None when nobody can be flagged
     clear_below: float | None  # T_fn; None when too few subjects calibrate it
+    clear_below_before_review: float | None  # T_fn of the ranking from before the review, if that differs
     epsilon_fp: float
     epsilon_fn: float
     single_cut: pac.SingleCut | None
@@ -28,8 +29,21 @@ class Guarantee:
     unlabelled: int
     flagged: int
 
+    def low(self, scores: np.ndarray, before_review: np.ndarray | None) -> np.ndarray:
+        """Who scores low enough to be marked clear. Review can take people out of this group, but adds none.
 
-def calibrate(scores: np.ndarray, roles: Roles, settings: CalibrateSettings) -> Guarantee:
+        Whoever confirms the contacts of a calibrating subject lifts that subject's score, and T_fn with it.
+        The ranking from before the review knows nothing of that, so the bound rests on it.
+        """
+        low = scores < (-np.inf if self.clear_below is None else self.clear_below)
+        if before_review is not None and self.clear_below_before_review is not None:
+            low &= before_review < self.clear_below_before_review
+        return low
+
+
+def calibrate(
+    scores: np.ndarray, roles: Roles, settings: CalibrateSettings, before_review: np.ndarray | None = None
+) -> Guarantee:
     subjects, normal = scores[roles.calibrators.subjects], scores[roles.calibrators.cleared]
     unlabelled = np.delete(scores, roles.known.everyone)
     epsilon_fn = settings.epsilon_fn
@@ -39,12 +53,18 @@ def calibrate(scores: np.ndarray, roles: Roles, settings: CalibrateSettings) -> 
         flag_above = pac.false_alarm_threshold(normal, settings.epsilon_fp, settings.delta_fp)
     else:
         flag_above = _top_share(unlabelled, settings.epsilon_fp)
+    if before_review is None:
+        earlier_floor, cut = None, pac.single_cut(normal, subjects, settings.delta_fp, settings.delta_fn)
+    else:  # decisions may have lifted the calibrating subjects, so no cut on `scores` alone bounds the misses
+        earlier = before_review[roles.calibrators.subjects]
+        earlier_floor, cut = pac.miss_threshold(earlier, epsilon_fn, settings.delta_fn), None
     return Guarantee(
         flag_above=flag_above,
         clear_below=pac.miss_threshold(subjects, epsilon_fn, settings.delta_fn),
+        clear_below_before_review=earlier_floor,
         epsilon_fp=settings.epsilon_fp,
         epsilon_fn=epsilon_fn,
-        single_cut=pac.single_cut(normal, subjects, settings.delta_fp, settings.delta_fn),
+        single_cut=cut,
         normal=len(normal),
         normal_are_cleared=len(normal) > 0,
         subjects=len(subjects),
@@ -61,7 +81,11 @@ def _top_share(scores: np.ndarray, share: float) -> float | None:
 
 
 def judge(
-    scores: np.ndarray, roles: Roles, network: Network, settings: CalibrateSettings | None
+    scores: np.ndarray,
+    roles: Roles,
+    network: Network,
+    settings: CalibrateSettings | None,
+    before_review: np.ndarray | None = None,
 ) -> tuple[pa.Table, Guarantee | None]:
     """Everyone's verdict and p-value. Without settings, the unlabelled get neither.
 
@@ -70,10 +94,9 @@ def judge(
     messages = np.diff(network.party.indptr).astype(np.int64)
     verdict, guarantee = np.full(len(scores), None), None
     if settings:
-        guarantee = calibrate(scores, roles, settings)
+        guarantee = calibrate(scores, roles, settings, before_review)
         verdict[:] = "review"
-        if guarantee.clear_below is not None:
-            verdict[scores < guarantee.clear_below] = "clear"
+        verdict[guarantee.low(scores, before_review)] = "clear"
         verdict[messages < settings.min_messages] = "insufficient"
         if guarantee.flag_above is not None:
             verdict[scores > guarantee.flag_above] = "flag"

@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from tag_core.calibrate.guarantee import Guarantee, judge
@@ -11,6 +10,7 @@ from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.calibrate.wording import PROVISIONAL, statements, summary
 from tag_core.graph.network import Network
 from tag_core.rank.roles import Roles
+from tag_core.rank.scoring import BEFORE_REVIEW
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,10 @@ class Judgement:
 
     @classmethod
     def of(
-        cls, scores: np.ndarray, roles: Roles, network: Network, settings: CalibrateSettings | None
+        cls, scored: pa.Table, roles: Roles, network: Network, settings: CalibrateSettings | None
     ) -> "Judgement":
-        verdicts, guarantee = judge(scores, roles, network, settings)
+        before_review = scored[BEFORE_REVIEW].to_numpy() if BEFORE_REVIEW in scored.column_names else None
+        verdicts, guarantee = judge(scored["score"].to_numpy(), roles, network, settings, before_review)
         if not (guarantee and settings):
             return cls(verdicts, None, [PROVISIONAL], [PROVISIONAL])
         return cls(verdicts, guarantee, *(say(guarantee, roles, settings) for say in (statements, summary)))

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtr, betaincinv
+from scipy.special import bdtr, bdtrin, betaincinv
 
 
 def allowed_errors(n: int, epsilon: float, delta: float) -> int | None:
@@ -23,8 +23,15 @@ def best_epsilon(n: int, delta: float, errors: int = 0) -> float:
     return min(math.floor(betaincinv(errors + 1, n - errors, 1 - delta) * 1000 + 1e-6) + 1, 1000) / 1000
 
 
-def labels_needed(epsilon: float, delta: float) -> int:
-    return math.ceil(math.log(delta) / math.log1p(-epsilon))
+def labels_needed(epsilon: float, delta: float, errors: int = 0) -> int:
+    """The fewest calibration scores that certify this rate with that many errors.
+
+    >>> labels_needed(0.05, 0.05), labels_needed(0.05, 0.05, 1)
+    (59, 93)
+    """
+    if not errors:
+        return math.ceil(math.log(delta) / math.log1p(-epsilon))
+    return math.ceil(bdtrin(errors, delta, epsilon))
 
 
 def false_alarm_threshold(normal: np.ndarray, epsilon: float, delta: float) -> float | None:
@@ -52,10 +59,9 @@ def single_cut(
 ) -> SingleCut | None:
     """The paper's "guarantee": the lowest epsilon at which one cut meets both bounds.
 
-    This epsilon is chosen from the data, which needs two precautions. The candidates are the rates that
-    0, 1, 2, ... misses certify, fixed before any score is seen, and delta_fp is divided among them, so all
-    their false-alarm bounds hold at once. The miss bounds need no such division: cuts fall as candidates
-    rise, so wrongly accepting any candidate implies wrongly accepting the last false one, a single test.
+    This epsilon is chosen from the data, so only rates fixed beforehand are tried: those that 0, 1, 2, ...
+    misses certify. delta_fp is divided among them, so that all their false-alarm bounds hold at once.
+    delta_fn need not be divided, for a reason that docs/methods/guarantees.md gives.
     """
     for misses in range(len(subjects)):
         epsilon = best_epsilon(len(subjects), delta_fn, misses)

@@ -10,7 +10,7 @@ Rate = Annotated[float, Field(gt=0, lt=1)]
 
 
 class CalibrateSettings(Settings):
-    epsilon_fp: Rate = 0.05  # the most false alarms, as a share of the people who are no subjects
+    epsilon_fp: Rate = 0.05  # the most people flagged, as a share of those who are not subjects
     delta_fp: Rate = 0.05  # the chance that this bound is wrong
     # The most subjects marked clear, as a share of all subjects. auto takes the lowest rate from 0.1 to
     # 0.5 that the number of calibrating subjects allows.

@@ -57,8 +57,8 @@ def statements(guarantee: Guarantee, roles: Roles, settings: CalibrateSettings) 
     if guarantee.clear_below is not None or guarantee.single_cut:
         paragraphs.append(
             "The limit on missed subjects holds only if the subjects who test the ranking are typical. It "
-            "can fail if they are the most obvious ones, if you found them through TAG, or if you found "
-            "others by reading their mail. It does not cover people outside this mail or its scope."
+            "can fail if they are the most obvious ones, or if you found them through TAG. It does not cover "
+            "people outside this mail or its scope."
         )
     if guarantee.normal and guarantee.flag_above is not None and guarantee.clear_below is not None:
         paragraphs.append(f"The confidence that both limits hold at once is {both}.")

@@ -28,15 +28,27 @@ def assign_roles(standings: Standings, guided: bool, settings: TrainSettings) ->
         )
     elif not settings.cleared_at_random:
         calibrators = Known(calibrators.subjects)
+    first = standings.known(_first_guides(standings))
+    steered = guided and fixed and not np.array_equal(first.everyone, guides.everyone)
     return Roles(
         known=standings.known(),
         guides=guides if guided else Known(),
         calibrators=calibrators,
+        first_guides=first if steered and len(calibrators.subjects) else None,
         draw_size=draw.size,
         undecided=np.array(draw.undecided, np.int64),
         fixed=fixed,
         unaccounted=next((decision.place for decision in unaccounted.values()), ""),
     )
+
+
+def _first_guides(standings: Standings) -> set[Key]:
+    """The guides that labels.csv gave before any decision. Only their rows in the record carry a label."""
+    return {
+        key
+        for key, entries in standings.recorded[GUIDE].items()
+        if any(entry.subject is not None and entry.subject is standings.status.get(key) for entry in entries)
+    }
 
 
 def aside_by_lot(standings: Standings, guided: bool, settings: TrainSettings) -> set[Key]:

@@ -40,9 +40,10 @@ class Recorder:
             aside = {key for key in aside if not standings.status[key]}
         reasons = {key: "by lot" if standings.status[key] else "cleared" for key in standings.listed}
         reasons |= dict.fromkeys(by_lot - aside, "too few subjects were left to calibrate")
-        reasons |= dict.fromkeys(by_lot & seen, SEEN_EARLIER)
-        self._add(GUIDE, {key: reason for key, reason in reasons.items() if key not in aside})
-        self._add(CALIBRATION, {key: reasons[key] for key in aside})
+        first = standings.listed.keys() - standings.decided.keys() - by_lot
+        self._add(GUIDE, {key: reasons[key] for key in first}, labelled=True)
+        self._add(CALIBRATION, {key: reasons[key] for key in aside}, labelled=True)
+        self._add(GUIDE, {key: SEEN_EARLIER if key in seen else reasons[key] for key in by_lot - aside})
 
     def include(self, people: Iterable[Key]) -> None:
         """Add those of these people who have no role on record yet. They guide, unless they were drawn."""
@@ -52,8 +53,8 @@ class Recorder:
             return
         reserved = drawn(standings, standings.draw_size).reserved
         self._add(DRAWN, dict.fromkeys(new & reserved, _DRAWN), standings.draw_size)
-        late = "labelled after the roles were fixed"
-        self._add(GUIDE, {key: late if key in standings.listed else "a decision" for key in new - reserved})
+        late = dict.fromkeys(standings.listed.keys() - standings.decided.keys(), "listed after a decision")
+        self._add(GUIDE, {key: late.get(key, "a decision") for key in new - reserved})
 
     def set_aside(self, key: Key, guided_before: set[Key]) -> None:
         """Let a new subject calibrate, who became known without TAG's help."""
@@ -74,16 +75,13 @@ class Recorder:
             raise TagError(f"{size:,} people cannot be drawn, since only {draw.size:,} have no label")
         self._add(DRAWN, dict.fromkeys(draw.undecided, _DRAWN), size)
 
-    def _add(self, role: str, reasons: dict[Key, str], size: int = 0) -> None:
+    def _add(self, role: str, reasons: dict[Key, str], size: int = 0, labelled: bool = False) -> None:
         status, address = self.standings.status, self.standings.address
-        self._extend(
-            [
-                Entry(
-                    address(key), role, self.now, status[key] if role == CALIBRATION else None, size, reason
-                )
-                for key, reason in sorted(reasons.items(), key=lambda item: address(item[0]))
-            ]
-        )
+        entries = [
+            Entry(address(key), role, self.now, status[key] if labelled else None, size, reason)
+            for key, reason in reasons.items()
+        ]
+        self._extend(sorted(entries, key=lambda entry: entry.person))
 
     def _extend(self, entries: list[Entry]) -> None:
         if entries:

@@ -20,7 +20,7 @@ class Entry:
     person: str
     role: str
     date: datetime
-    subject: bool | None = None  # the label with which someone was set aside to calibrate
+    subject: bool | None = None  # the label of someone who calibrates, or who guided before any decision
     draw_size: int = 0  # of the draw that someone is in
     reason: str = ""
 
@@ -41,7 +41,7 @@ def _entry(path: Path, row: Row) -> Entry:
         raise _altered(path, row, f"a person and the role {GUIDE}, {CALIBRATION} or {DRAWN}")
     if role == DRAWN and not (size.isdecimal() and int(size[:9])):
         raise _altered(path, row, "the size of its draw")
-    subject = label_in(path, row) if role == CALIBRATION else None
+    subject = label_in(path, row) if role == CALIBRATION or row["label"] else None
     draw_size = int(size[:9]) if role == DRAWN else 0
     return Entry(row["person"], role, _date(path, row), subject, draw_size, row["reason"])
 

@@ -30,6 +30,7 @@ class Roles:
     known: Known  # everyone who is labelled, with a role or without
     guides: Known  # all that a view may see
     calibrators: Known  # a view sees them as unlabelled, exactly as it sees unknown subjects
+    first_guides: Known | None = None  # those from before the review, once it has added others
     draw_size: int = 0  # how many cleared people the random draw needs, if there is one
     undecided: np.ndarray = field(default_factory=_nobody)  # drawn people who still need a decision
     fixed: bool = False  # whether the roles are on record, so that new labels only guide

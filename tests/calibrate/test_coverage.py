@@ -9,7 +9,7 @@ def test_the_bounds_hold_in_every_scenario_and_are_not_idle():
     ratios = coverage(12, SCENARIOS)
     for bound, delta in DELTAS.items():
         pooled = [ratio for (_, name), own in ratios.items() if name == bound for ratio in own]
-        assert len(pooled) > 36 and failures(pooled) <= 4 * delta * len(pooled) and np.mean(pooled) > 0.15
+        assert len(pooled) >= 24 and failures(pooled) <= 4 * delta * len(pooled) and np.mean(pooled) > 0.15
     assert all((scenario.__name__, "misses") in ratios for scenario in SCENARIOS)
 
 

@@ -138,3 +138,14 @@ def test_cleared_people_who_guided_never_become_a_sample(case):
     case.label(50, "cleared")
     case.set(cleared_at_random=True)
     assert not case.having(role="calibration", label="cleared")
+
+
+def test_confirming_the_contacts_of_calibrating_subjects_marks_nobody_clear(case):
+    case.list(range(0, 24, 2))
+    clear = case.having(verdict="clear")
+    for number in calibrating(case):
+        case.label(number + 1, "subject")
+    lowest = min(float(row["score"]) for row in case.table("people") if row["role"] == "calibration")
+    below = {row["person"] for row in case.table("people") if float(row["score"]) < lowest}
+    assert len(below) > len(clear) + 100 and case.having(verdict="clear") <= clear
+    assert case.repro()["verdict"].to_pylist().count("clear") <= len(clear)

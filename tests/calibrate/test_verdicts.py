@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
@@ -19,7 +20,8 @@ def judged(subjects=(), cleared=(), guides=Known(), quiet=(), people=400, **sett
     party[list(quiet), 1:] = 0
     network = SimpleNamespace(party=sparse.csr_array(party))
     roles = Roles.from_json(Roles(known, guides, calibrators).to_json())
-    judgement = Judgement.of(np.arange(float(people)), roles, network, CalibrateSettings(**settings))
+    scored = pa.table({"score": np.arange(float(people))})
+    judgement = Judgement.of(scored, roles, network, CalibrateSettings(**settings))
     return judgement.verdicts.to_pydict(), judgement.guarantee, " ".join(judgement.statements)
 
 
