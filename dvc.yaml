@@ -52,6 +52,7 @@ stages:
       params: ["sources.${key}.path"]
       outs:
         - data/.scans/${key}.json: *kept
+        - data/.scans/${key}.home: {cache: false, persist: true}
         - data/.scans/${key}.link: {cache: false, persist: true}
 
   read:
