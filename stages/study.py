@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tag_case.results.evidence import full_evidence
+from tag_case.runtime.approved_llm import approved_llm
 from tag_case.runtime.params import param
 from tag_case.runtime.workspace import LOCAL, Dataset
 from tag_core.base.store import read_table, write_json
@@ -33,7 +34,7 @@ def main(name: str) -> None:
         small=param(EmbedSettings, "embed"),
         train=param(TrainSettings, "train"),
         calibration=param(CalibrateSettings, "calibrate"),
-        llm=param(LlmSettings, "llm"),
+        llm=approved_llm() if settings.llm_others else param(LlmSettings, "llm"),
         vector_memory=LOCAL / "vectors",
         answer_memory=LOCAL / "answers.sqlite",
         announce=lambda row, figures: print(f"{row}: PR-AUC {figures['pr_auc_at_5pct']:.2f}", flush=True),

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from benchmarks.coverage import simulate
+from benchmarks.coverage.world import simulate
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.evaluate.protocol import Truth, run_trial
 from tag_core.evaluate.ranking import Separation, hits
@@ -43,8 +43,8 @@ def test_a_tie_at_the_edge_of_the_top_counts_by_its_chance():
 
 @pytest.fixture(scope="module")
 def world():
-    evidence, subject = simulate(np.random.default_rng(0))
-    return Detector(evidence, "test", TrainSettings(), ("standing", "similar", "circle")), subject
+    firm = simulate(0).whole
+    return Detector(firm.evidence, "test", TrainSettings(), ("standing", "similar", "circle")), firm.subject
 
 
 def truth_of(subject):
@@ -73,6 +73,6 @@ def test_the_detector_sees_five_guides_and_no_hidden_subject(world, monkeypatch)
 
 def test_only_a_full_list_of_cleared_people_replaces_everyone_as_negatives(world):
     network = world[0].evidence.network
-    for cleared, negatives in ((100, 3990), (3000, 3000)):
+    for cleared, negatives in ((100, 990), (750, 750)):
         labelled = Known(np.arange(10), 10 + np.arange(cleared))
         assert len(Truth.of(network, labelled, EvaluateSettings()).negatives) == negatives
