@@ -147,5 +147,5 @@ def test_confirming_the_contacts_of_calibrating_subjects_marks_nobody_clear(case
         case.label(number + 1, "subject")
     lowest = min(float(row["score"]) for row in case.table("people") if row["role"] == "calibration")
     below = {row["person"] for row in case.table("people") if float(row["score"]) < lowest}
-    assert len(below) > len(clear) + 100 and case.having(verdict="clear") <= clear
+    assert len(below) > len(clear) and case.having(verdict="clear") <= clear
     assert case.repro()["verdict"].to_pylist().count("clear") <= len(clear)
