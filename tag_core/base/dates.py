@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -51,6 +51,17 @@ def evident_order(spellings: Iterable[str]) -> DateOrder | None:
         elif second <= 12 < first <= 31 and len(found[3]) == 4:  # 24-01-31 may begin with its year
             votes["day_first"] += 1
     return max(votes, key=votes.__getitem__, default=None)
+
+
+def fault_of_column(faults: Sequence[ValueError], read: int) -> int | None:
+    """Which of these faults shows the whole column to need mending, given how many dates were `read`.
+
+    With None, they are slips in single rows.
+    """
+    unclear = [n for n, fault in enumerate(faults) if isinstance(fault, AmbiguousDate | BareNumber)]
+    if len(unclear) > read:
+        return unclear[0]
+    return 0 if len(faults) > 1 and not read else None
 
 
 def parse_date(spelling: str, order: DateOrder | None = None) -> datetime | None:

@@ -39,7 +39,7 @@ _PDF = re.compile(
 )  # some have junk before the start
 _MAIL = re.compile(rb"(?im)^(?:from:.*@|received:|message-id:|mime-version:|content-type:)")  # and not a memo
 _HTML = re.compile(r"(?is)\s*(?=<).*?<(?:!doctype html|html|head|body|div|table|font|span|br|p|a|b)[\s/>]")
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x13\x15-\x19\x1c-\x1f\ufffd]")
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x13\x15-\x19\x1c-\x1f\ufffd]|ÿÿ")
 _HEAD = 1 << 12
 
 

@@ -9,9 +9,13 @@ from hypothesis import strategies as st
 from office_oxide import PptxWriter
 from PIL import Image, ImageDraw
 
+from tag_core.base.store import read_table
 from tag_core.extract.extractor import extract, extract_safely
 from tag_core.extract.schema import Problem
 from tag_core.extract.settings import ExtractSettings
+from tag_core.parse.settings import ParseSettings
+from tag_core.read.read_source import read_source
+from tag_core.read.schema import FILES_FILE
 from tests.packing import tarred, workbook, zipped
 
 USUAL = ExtractSettings()
@@ -96,6 +100,28 @@ def test_each_kind_gives_its_text(kind):
     found = extract(SAMPLES[kind], USUAL)
     assert (found.kind, found.problem) == (kind, None)
     assert WORDS in found.text and "x()" not in found.text
+
+
+def test_deleted_and_hidden_words_are_kept():
+    runs = "<w:del><w:r><w:delText>bribe</w:delText></w:r></w:del><w:r><w:rPr><w:vanish/></w:rPr><w:t>Cy"
+    assert extract(docx(f"Fee</w:t></w:r>{runs}"), USUAL).text.split() == [
+        "Fee",
+        "[Deleted:",
+        "bribe]",
+        "[Hidden:",
+        "Cy]",
+    ]
+
+
+def test_real_attachments(shared, tmp_path):
+    read_source(shared / "attachments" / "mail.tar.xz", tmp_path, ParseSettings(), 1)
+    names = dict(
+        zip(*read_table(tmp_path / FILES_FILE, ["content", "name"]).to_pydict().values(), strict=True)
+    )
+    office = [file for file, name in names.items() if name.lower().endswith((".doc", ".xls", ".ppt", ".pdf"))]
+    texts = [extract(file, USUAL).text for file in office]
+    assert sum(map(bool, texts)) > 0.99 * len(office) > 500
+    assert any("I am certain all of you" in text for text in texts)  # a speaker's note
 
 
 def test_comments_and_form_fields_of_a_pdf_are_text():

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from tag_core.base.errors import TagError
 from tag_core.read.formats.xml.reports import read_reports
 from tag_core.read.formats.xml.settings import XmlSettings
-from tag_core.read.reader import Copy, Skipped, SourceFile
+from tag_core.read.reader import Copy, Remark, Skipped, SourceFile
 
 ROSTER = """<roster>
   <person id="P1"><name>Ann Lee</name><alias>Will</alias></person>
@@ -93,6 +93,12 @@ def test_faults_are_named(content, cause):
         read(content, max_mb=1)
 
 
+def test_one_bad_date_never_costs_the_other_reports():
+    dated = '<report date="{}"><person>A</person></report>'.format
+    remark, first, second = read(f"<a>{dated('2024-02-30')}{dated('2024-02-01')}</a>")
+    assert (first.date, second.date.day) == (None, 1) and "r.xml#1" in remark.text
+
+
 def test_a_crowded_report_is_skipped():
     (skipped,) = read("<report><person>A</person><person>B</person></report>", max_people=1)
     assert "max_people" in skipped.reason
@@ -111,4 +117,4 @@ def test_damage_gives_reports_or_a_named_fault(start, length, noise):
         found = read(whole[:start] + noise + whole[start + length :])
     except TagError:
         return
-    assert all(isinstance(item, Skipped) or item.to for item in found)
+    assert all(isinstance(item, Remark | Skipped) or item.to for item in found)

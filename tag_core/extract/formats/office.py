@@ -12,6 +12,7 @@ from defusedxml.ElementTree import fromstring
 
 from tag_core.base.workbooks import sheets_of
 from tag_core.extract.extraction import Extraction, Job, Member
+from tag_core.extract.formats.leftovers import deleted_and_hidden, notes_and_word_art
 from tag_core.extract.schema import Problem
 from tag_core.read.archives.unpack import Allowance
 
@@ -20,21 +21,25 @@ _LOCKED = re.compile(r"encrypt|password", re.IGNORECASE)
 _AFTER = {"p": "\n", "h": "\n", "line-break": "\n", "tab": "\t", "s": " ", "creator": " ", "date": " "}
 
 
-def office(job: Job, kind: Any) -> Extraction:
-    members = []
+def office(job: Job, kind: str) -> Extraction:
+    members, more = [], []
     if job.content.startswith(b"PK"):
         with _package(job) as package:
             embedded = filter(None, map(_EMBEDDED.fullmatch, package.namelist()))
             members = [Member(found[1], package.read(found[0])) for found in embedded]
+            more += deleted_and_hidden(package)
     try:
-        return Extraction(_office_text(job.content, kind), members)
+        text = _shown_text(job.content, kind)
     except Exception as error:
         if _LOCKED.search(str(error)):
             return Extraction(problem=Problem.ENCRYPTED)
         raise
+    if kind == "ppt":
+        more += notes_and_word_art(job.content, text)
+    return Extraction("\n".join([text, *more]), members)
 
 
-def _office_text(content: bytes, kind: Any) -> str:
+def _shown_text(content: bytes, kind: Any) -> str:
     if kind == "xlsb":
         rows = (row for name, rows in sheets_of(content).items() for row in [[name], *rows])
         return "\n".join("\t".join(row).rstrip() for row in rows)

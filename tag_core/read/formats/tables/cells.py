@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tag_core.base.dates import AmbiguousDate, BadDate, BareNumber, evident_order, parse_date
+from tag_core.base.dates import AmbiguousDate, BadDate, evident_order, fault_of_column, parse_date
 from tag_core.base.errors import TagError
 from tag_core.read.formats.tables.batches import Batch, with_mails_joined
 from tag_core.read.formats.tables.columns import RECIPIENTS
@@ -122,12 +122,9 @@ class _CellReader:
         self._order = self._order or evident_order(pc.unique(cells).to_pylist())
         faults: Faults = {}
         dates = _each(cells, lambda cell: parse_date(cell, self._order), kind, faults)
-        read = len(dates) - dates.null_count
-        of_column = {
-            row: fault for row, fault in faults.items() if isinstance(fault[1], AmbiguousDate | BareNumber)
-        }
-        if self._is_first and (len(of_column) > read or (len(faults) > 1 and not read)):
-            raise TagError(f"{self._file} {_first(of_column or faults, batch)}")
+        culprit = fault_of_column([fault for _, fault in faults.values()], len(dates) - dates.null_count)
+        if self._is_first and culprit is not None:
+            raise TagError(f"{self._file} {_first(dict([list(faults.items())[culprit]]), batch)}")
         if faults:
             self._remark("rows kept without a date", len(faults), _first(faults, batch))
         return dates

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from datetime import datetime
 from xml.etree.ElementTree import Element
 
-from tag_core.base.dates import AmbiguousDate, BadDate, evident_order, parse_date
+from tag_core.base.dates import AmbiguousDate, BadDate, evident_order, fault_of_column, parse_date
 from tag_core.base.errors import TagError
 from tag_core.base.spelling import tidy
 from tag_core.parse.settings import ParseSettings
 from tag_core.read.formats.xml.roster import Roster
 from tag_core.read.formats.xml.settings import XmlSettings
 from tag_core.read.formats.xml.tree import elements, load_xml, value, values
-from tag_core.read.reader import Copy, Item, Skipped, SourceFile
+from tag_core.read.reader import Copy, Item, Remark, Skipped, SourceFile
 
 
 def recognises(file: SourceFile) -> bool:
@@ -38,7 +38,10 @@ def read_reports(file: SourceFile, xml: XmlSettings) -> Iterator[Item]:
             f"or parse.xml.roster (now {xml.roster}) to match them in the text"
         )
     paths = [f"{file.path}#{value(report, xml.report_id) or n}" for n, report in enumerate(reports, 1)]
-    for report, path, date in zip(reports, paths, _dates(reports, paths, xml), strict=True):
+    dates, undated = _dates(reports, paths, xml)
+    if undated:
+        yield Remark(file.path, f"reports kept without a date: {len(undated):,}, such as {undated[0]}")
+    for report, path, date in zip(reports, paths, dates, strict=True):
         title, text = value(report, xml.title), "\n".join(values(report, xml.text))
         if by_tags:
             people = _tagged(report, xml, roster)
@@ -79,15 +82,24 @@ def _mailbox(person: str, name: str) -> str:
     return f'"{quoted}" <{person}>'
 
 
-def _dates(reports: list[Element], paths: list[str], xml: XmlSettings) -> list[datetime | None]:
+def _dates(
+    reports: list[Element], paths: list[str], xml: XmlSettings
+) -> tuple[list[datetime | None], list[str]]:
+    """Each report's date, and a line on each date that could not be read."""
     spellings = [value(report, xml.date) for report in reports]
     order = xml.date_order or evident_order(spellings)
-    dates = []
+    dates: list[datetime | None] = []
+    faults, lines = [], []
     for path, spelling in zip(paths, spellings, strict=True):
         try:
             dates.append(parse_date(spelling, order))
         except BadDate as fault:
             fix = ": set parse.xml.date_order to day_first or month_first"
-            advice = fix if isinstance(fault, AmbiguousDate) else ""
-            raise TagError(f"{path}: the date {spelling[:40]!r} {fault}{advice}") from None
-    return dates
+            dates.append(None)
+            faults.append(fault)
+            lines.append(
+                f"{path}: the date {spelling[:40]!r} {fault}{fix * isinstance(fault, AmbiguousDate)}"
+            )
+    if (culprit := fault_of_column(faults, sum(map(bool, dates)))) is not None:
+        raise TagError(lines[culprit])
+    return dates, lines
