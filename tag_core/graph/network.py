@@ -19,8 +19,13 @@ PEOPLE = pa.schema(
         ("automated", pa.bool_()),
         ("role_account", pa.bool_()),
         ("mailbox_owner", pa.bool_()),
+        ("writes_for", pa.string()),  # the person whose assistant they are, or null
+        ("mail_missing", pa.bool_()),  # they were written to often, and hardly any of their own mail is here
     ]
 )
+
+# Also the people whom the scope left out. The counts are of all messages, in scope or not.
+EVERYONE = pa.schema([*PEOPLE, ("in_scope", pa.bool_()), ("sent", pa.int64()), ("received", pa.int64())])
 
 # The messages in scope, in the order of messages.parquet. A mail's number is its row here.
 MAIL = pa.schema(
@@ -36,6 +41,10 @@ MAIL = pa.schema(
 LINKS = pa.schema([("source", pa.int32()), ("target", pa.int32()), ("mail", pa.int32())])
 
 _TABLES = ("people", "mail", "links")
+
+
+def load_everyone(folder: Path) -> pa.Table:
+    return read_table(folder / "everyone.parquet")
 
 
 def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:

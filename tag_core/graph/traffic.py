@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tag_core.base.errors import TagError
-from tag_core.graph.columns import Columns
+from tag_core.graph.columns import Columns, batches, column_of, encoded, places
 
 
 @dataclass(frozen=True)
@@ -43,35 +43,28 @@ class Traffic:
         return np.bincount(parties[parties >= 0], minlength=self.parties)
 
 
-def numbered(values: pa.ChunkedArray, known: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    """The place of each value in `known`, or -1."""
-    return pc.index_in(values, value_set=known).fill_null(-1).to_numpy()
-
-
-def _encoded(addresses: pa.ChunkedArray) -> pa.DictionaryArray:
-    return addresses.cast(pa.string()).dictionary_encode().combine_chunks()
-
-
 def address_traffic(messages: Columns, edges: Columns) -> tuple[pa.Array, Traffic]:
     """Every address, sorted, and the traffic between them."""
-    senders = messages["sender"]
-    senderless = np.flatnonzero(senders.is_null().to_numpy())
-    lists = (
-        messages["to"].take(senderless) if len(senderless) else pa.chunked_array([], pa.list_(pa.string()))
-    )
-    columns = [_encoded(senders), *(_encoded(edges[end]) for end in ("source", "target"))]
-    columns.append(_encoded(pc.list_flatten(lists)))
-    addresses = pa.chunked_array([column.dictionary for column in columns]).unique().sort()
+    lists, named_in = [], []
+    for start, batch in batches(messages, ["sender", "to", "draft"]):
+        rows = np.flatnonzero(pc.and_not(batch["sender"].is_null(), batch["draft"].fill_null(False)))
+        lists.append(batch["to"].take(rows).flatten())
+        named_in.append(start + rows[pc.list_parent_indices(batch["to"].take(rows)).to_numpy()])
+    columns = [
+        column_of(messages, "sender"),
+        column_of(edges, "source"),
+        column_of(edges, "target"),
+        encoded(lists),
+    ]
+    addresses = pa.chunked_array([column.dictionary for column in columns]).unique().sort().cast(pa.string())
     if not len(addresses):
         raise TagError("the messages name no sender or recipient, so there is nobody to rank")
-    sender, source, target, named = (
-        pc.index_in(column.dictionary, addresses).take(column.indices).fill_null(-1).to_numpy()
-        for column in columns
-    )
-    message = numbered(edges["message"], messages["message"])
+    sender, source, target, named = (places(column, addresses) for column in columns)
+    del columns
+    message = places(column_of(edges, "message"), messages["message"])
     if (message < 0).any():
         raise TagError("the edges belong to other messages than these: parse the sources again")
-    both_ways = pc.equal(edges["kind"], "report").to_numpy()
+    both_ways = places(column_of(edges, "kind"), pa.array(["report"])) == 0
     return addresses, Traffic(
         parties=len(addresses),
         sender=sender,
@@ -79,5 +72,5 @@ def address_traffic(messages: Columns, edges: Columns) -> tuple[pa.Array, Traffi
         target=np.concatenate([target, source[both_ways]]),
         message=np.concatenate([message, message[both_ways]]),
         named=named,
-        named_in=senderless[pc.list_parent_indices(lists).to_numpy()],
+        named_in=np.concatenate(named_in),
     )

@@ -16,14 +16,14 @@ def open_attached_mail(attachments: Iterable[Attachment]) -> tuple[list[str], li
     while waiting:
         file, level = waiting.pop()
         if mail := read_attached(file) if level <= MAX_LEVELS else None:
-            texts.append(_as_forwarded(mail))
+            texts.append(as_forwarded(mail))
             waiting += [(inner, level + 1) for inner in reversed(mail.attachments)]
         else:
             documents.append(file)
     return texts, documents
 
 
-def _as_forwarded(mail: Copy) -> str:
+def as_forwarded(mail: Copy) -> str:
     date = f"{mail.date.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if mail.date else ""
     fields = {"From": mail.from_header, "Date": date, "To": mail.to_header, "Cc": mail.cc_header}
     lines = [f"{name}: {value}" for name, value in fields.items() if value]

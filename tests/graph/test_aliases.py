@@ -179,3 +179,26 @@ def test_garbled_headers_lose_no_address(build, headers):
         "b.roe@f.com",
         "c",
     ]
+
+
+ENTRY = "/O=EXCHANGELABS/OU=HQ/CN=RECIPIENTS/CN=7F3A"
+WRAPPED = "IMCEAEX-_O=EXCHANGELABS_OU=HQ_CN=RECIPIENTS_CN=7F3A@namprd01.outlook.com"
+
+
+@pytest.mark.parametrize("written", [ENTRY, WRAPPED])
+def test_an_exchange_name_joins_the_one_address_of_that_name_in_its_firm(build, written):
+    def people(*addresses):
+        mails = [(f"Ann Roe <{address}>", "bo@f.com") for address in (written, *addresses)]
+        return {row["person"]: len(row["addresses"]) for row in build(*mails).people.to_pylist()}
+
+    assert people("ann.roe@f.com", "ann.roe@other.com")["ann.roe@f.com"] == 2
+    assert written.lower() in people("ann.roe@other.com")
+    assert written.lower() in people("ann.roe@f.com", "ann.roe2@f.com")
+
+
+def test_one_directory_entry_does_not_join_two_firms(build):
+    shown = {"from_header": f"Roe, Ann <{ENTRY}>"}
+    network = build(
+        *[(address, "bo@f.com", shown) for address in ("aroe@f.com", "aroe@g.com", "aroe@gmail.com")]
+    )
+    assert merged(network) == []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from tag_core.graph.identity.exchange import entry_merges, unaddressed_merges
 from tag_core.graph.identity.merging import Merge
 from tag_core.graph.identity.names import Name, in_full, organisation, spells
 from tag_core.graph.identity.namesakes import Contacts, grouped, name_merges
@@ -11,17 +12,11 @@ from tag_core.graph.identity.profiles import Profile
 
 def alias_merges(profiles: Mapping[str, Profile], contacts: Contacts) -> Iterator[Merge]:
     """The strongest evidence first."""
-    yield from _by_entry(profiles)
+    yield from entry_merges(profiles)
     yield from _by_login(profiles)
     yield from _by_tag(profiles)
     yield from name_merges(profiles, contacts)
-
-
-def _by_entry(profiles: Mapping[str, Profile]) -> Iterator[Merge]:
-    listed = {address: (p.entry, p.name.last) for address, p in profiles.items() if p.entry and p.name}
-    for first, *others in grouped(listed, listed.get).values():
-        for other in others:
-            yield Merge(first, other, f"same directory entry ({profiles[first].entry})")
+    yield from unaddressed_merges(profiles, contacts)
 
 
 def _by_login(profiles: Mapping[str, Profile]) -> Iterator[Merge]:

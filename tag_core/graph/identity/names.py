@@ -37,6 +37,22 @@ def shown_name(display: str) -> str:
     return " ".join(_ASIDE.sub(" ", display[:_LONGEST_NAME]).split()).strip("'\" ,")
 
 
+def first_name_first(display: str) -> str:
+    """A person's name in the order in which it is spoken. Anything else stays as it is.
+
+    >>> first_name_first("Roe Jr., Ann B."), first_name_first("Roe, Ann, PhD"), first_name_first("Acme, Inc.")
+    ('Ann B. Roe Jr.', 'Ann Roe, PhD', 'Acme, Inc.')
+    """
+    name, dash, remark = display.partition(" - ")
+    if dash and "," in name:
+        return first_name_first(name) + dash + remark
+    if "," not in display or not personal_name(display):
+        return display
+    parts = [part.strip() for part in display.split(",") if part.strip()]
+    added = [part for part in parts if (TITLES | GENERATIONS).issuperset(_LETTERS.findall(part.lower()))]
+    return ", ".join([" ".join(part for part in reversed(parts) if part not in added), *added])
+
+
 @lru_cache(maxsize=1 << 16)
 def personal_name(display: str) -> Name | None:
     """The name of one person, or None for a team, a single word or anything else.
@@ -92,6 +108,11 @@ def _registered(domain: str) -> str:
     under_registry = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in REGISTRY_LEVELS
     own = labels[-3:] if under_registry else labels[-2:]
     return "" if own[0] in PUBLIC_PROVIDERS else ".".join(own)
+
+
+def is_mail_address(address: str) -> bool:
+    """Whether it is neither a name nor an Exchange entry, which servers also dress up as IMCEAEX-...@."""
+    return "@" in address and not address.startswith(("/o=", "imceaex-"))
 
 
 def organisation(address: str) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import combinations
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,8 @@ from tag_core.graph.identity.names import Name, in_full, organisation, spells
 from tag_core.graph.identity.profiles import Profile
 from tag_core.graph.network import tally
 from tag_core.graph.traffic import Traffic
+
+Key = TypeVar("Key", bound=Hashable)
 
 _RARE_SURNAME = 3  # first names that it goes with, at most
 _MOST_ALIASES = 30  # more addresses than this under one name are a mailing's, not a person's
@@ -41,11 +44,22 @@ class Contacts:
     def wrote_to(self, one: str, other: str) -> bool:
         return self._number[one] in self._traffic.sender[self._inbox(other)]
 
+    def correspondents(self, addresses: list[str]) -> list[str]:
+        """Everyone who wrote to one of them or heard from one."""
+        traffic = self._traffic
+        theirs = traffic.among(np.array([self._number[address] for address in addresses]))
+        others = np.r_[traffic.target[theirs[traffic.source]], traffic.source[theirs[traffic.target]]]
+        return [self._address[number] for number in np.unique(others).tolist() if number in self._address]
+
+    @cached_property
+    def _address(self) -> dict[int, str]:
+        return {number: address for address, number in self._number.items()}
+
     def addressed_together(self, one: str, other: str) -> bool:
         return np.intersect1d(self._inbox(one), self._inbox(other), assume_unique=True).size > 0
 
 
-def grouped(addresses: Iterable[str], key: Callable[[str], Hashable]) -> dict[Hashable, list[str]]:
+def grouped(addresses: Iterable[str], key: Callable[[str], Key]) -> dict[Key, list[str]]:
     groups = defaultdict(list)
     for address in addresses:
         groups[key(address)].append(address)

@@ -10,11 +10,12 @@ from tag_core.base.errors import TagError
 from tag_core.graph.columns import Columns
 from tag_core.graph.identity.aliases import alias_merges
 from tag_core.graph.identity.merging import Rulings, join, reasons
+from tag_core.graph.identity.names import first_name_first, is_mail_address
 from tag_core.graph.identity.namesakes import Contacts
 from tag_core.graph.identity.profiles import Profile, profile
 from tag_core.graph.identity.sightings import sightings
 from tag_core.graph.settings import GraphSettings
-from tag_core.graph.traffic import Traffic, numbered
+from tag_core.graph.traffic import Traffic
 
 MERGES = pa.schema([("person", pa.string()), ("address", pa.string()), ("reason", pa.string())])
 
@@ -43,9 +44,15 @@ def identify(
     sent, received = traffic.count(traffic.sender), traffic.count(traffic.target)
 
     def standing(address: str) -> tuple[bool, bool, bool, int, str]:
-        """The main address sends, is plain, and is the busiest of those."""
+        """The main address is a real one, sends, is plain, and is the busiest of those."""
         place, malformed = number[address], address[0] in ".'" or ".." in address or "+" in address
-        return "@" not in address, not sent[place], malformed, -sent[place] - received[place], address
+        return (
+            not is_mail_address(address),
+            not sent[place],
+            malformed,
+            -sent[place] - received[place],
+            address,
+        )
 
     main = np.arange(len(addresses))
     rows = []
@@ -68,8 +75,10 @@ def _people(
     person = (np.cumsum(is_main, dtype=np.int32) - 1)[main]
     listed = addresses.take(np.lexsort((~is_main, person)))
     starts = np.concatenate([[0], np.cumsum(np.bincount(person))])
-    displays = {address: found.display for address, found in profiles.items() if found.display}
-    display = numbered(pa.chunked_array([listed]), pa.array(list(displays), pa.string()))
+    displays = {
+        address: first_name_first(found.display) for address, found in profiles.items() if found.display
+    }
+    display = pc.index_in(listed, pa.array(list(displays), pa.string())).fill_null(-1).to_numpy()
     places = np.where(display >= 0, np.arange(len(listed)), len(listed))
     first_named = np.append(display, len(displays))[np.minimum.reduceat(places, starts[:-1])]
     return person, pa.table(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tag_core.base.addresses import parse_mailboxes
-from tag_core.graph.columns import Columns
+from tag_core.base.short_hash import short_hash
+from tag_core.graph.columns import Columns, batches, encoded, matching
 from tag_core.graph.identity.names import personal_name, shown_name, spells
 
 _HEADERS_PER_ADDRESS = 12  # distinct recipient headers read for one address, the shortest first
@@ -22,6 +23,8 @@ _entries = lru_cache(maxsize=1 << 17)(parse_mailboxes)  # the same people recur 
 _MOST_TO_MATCH = 30  # in a longer list, names without an address are matched by position only
 _MAY_HOLD_A_NAME = r"[<(]|[^,;\s] |\pL, \pL+(;|$)"
 _ENTRY = re.compile(r"/o=.*/cn=[^/]+")
+_WRAPPED_ENTRY = re.compile(r"imceaex-(_o=[^@]*)@.*")
+_ESCAPE = re.compile(r"\+([0-9a-f]{2})")
 _GATEWAY_ENTRY = re.compile(r"/cn=[0-9a-f]+(-[0-9a-f]+){3}$")  # a contact copied from another mail system
 
 
@@ -34,11 +37,13 @@ class Sighting(NamedTuple):
 def sightings(messages: Columns) -> dict[str, Counter[Sighting]]:
     """For each address, how many messages call it what."""
     written: dict[tuple[str, str, str, bool], int] = defaultdict(int)
-    senders = messages.select(["sender", "from_header"]).drop_null()
-    senders = senders.filter(pc.not_equal(senders["sender"], senders["from_header"]))
-    distinct = senders.group_by(["sender", "from_header"]).aggregate([([], "count_all")])
-    for address, header, count in zip(*distinct.to_pydict().values(), strict=True):
-        written[address, *_sender(header), True] += count
+    for _, batch in batches(messages, ["sender", "from_header"]):
+        senders = pa.table(batch).filter(pc.field("sender") != pc.field("from_header"))
+        distinct = senders.group_by(["sender", "from_header"], use_threads=False).aggregate(
+            [([], "count_all")]
+        )
+        for address, header, count in zip(*distinct.to_pydict().values(), strict=True):
+            written[address, *_sender(header), True] += count
     for field in ("to", "cc"):
         for header, addresses, count in _recipient_headers(messages, field):
             for address, display, target in _aligned(header, addresses):
@@ -54,6 +59,8 @@ def sightings(messages: Columns) -> dict[str, Counter[Sighting]]:
 
 def _directory_entry(target: str) -> str:
     """The organisation, site and login of a distinguished name, which each site spells in its own way."""
+    if wrapped := _WRAPPED_ENTRY.fullmatch(target):
+        target = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), wrapped[1].replace("_", "/")).lower()
     if not _ENTRY.fullmatch(target) or _GATEWAY_ENTRY.search(target):
         return ""
     firm, *rest = (part.partition("=")[2] for part in target.split("/")[1:])
@@ -70,24 +77,50 @@ def _sender(header: str) -> tuple[str, str]:
 
 def _recipient_headers(messages: Columns, field: str) -> Iterator[tuple[str, list[str], int]]:
     """Distinct headers with their addresses and counts: a few per address, however much mail there is."""
-    headers = messages[f"{field}_header"]
-    rows = pa.table({"header": headers, "row": np.arange(len(headers))})
-    rows = rows.filter(pc.match_substring_regex(headers, _MAY_HOLD_A_NAME))
-    if not rows.num_rows:
+    columns = [f"{field}_header", field]
+    keys, sizes, rows = [], [], []
+    for start, batch in batches(messages, columns[:1]):
+        named = matching(batch[0], _MAY_HOLD_A_NAME)
+        headers = batch[0].filter(named).dictionary_encode()
+        hashes = np.array(list(map(short_hash, headers.dictionary.cast(pa.binary()).to_pylist())), np.int64)
+        keys.append(hashes[headers.indices.to_numpy()])
+        sizes.append(pc.binary_length(headers.dictionary).take(headers.indices).to_numpy())
+        rows.append(start + np.flatnonzero(named))
+    key, first, counts = np.unique(np.concatenate(keys), return_index=True, return_counts=True)
+    order = np.argsort(first)
+    row, size, key, counts = (
+        np.concatenate(rows)[first[order]],
+        np.concatenate(sizes)[first[order]],
+        key[order],
+        counts[order],
+    )
+    if not len(row):
         return
-    distinct = rows.group_by("header").aggregate([("row", "min"), ("row", "count")])
-    distinct = distinct.append_column("size", pc.binary_length(distinct["header"]))
-    distinct = distinct.sort_by([("size", "ascending"), ("header", "ascending")])
-    lists = messages[field].take(distinct["row_min"]).combine_chunks()
-    address = pc.list_flatten(lists).dictionary_encode().indices.to_numpy()
-    order = np.argsort(address, kind="stable")
-    earlier = np.arange(len(order)) - np.searchsorted(address[order], address[order])
-    holder = pc.list_parent_indices(lists).to_numpy()[order]
-    allowance = np.where(distinct["size"].to_numpy() > _LONG_HEADER, 1, _HEADERS_PER_ADDRESS)
-    chosen = np.unique(holder[earlier < allowance[holder]])
-    columns = (distinct["header"], lists, distinct["row_count"])
-    for batch in np.array_split(chosen, len(chosen) // 4096 + 1):
-        yield from zip(*(column.take(batch).to_pylist() for column in columns), strict=True)
+    chosen = _few_for_each_address(_rows(messages, [field], row), size, key)
+    left = iter(counts[chosen].tolist())
+    for batch in _rows(messages, columns, row[chosen]):
+        for header, addresses in zip(*batch.to_pydict().values(), strict=True):
+            yield header, addresses, next(left)
+
+
+def _rows(messages: Columns, columns: list[str], rows: np.ndarray) -> Iterator[pa.RecordBatch]:
+    for start, batch in batches(messages, columns):
+        first, last = np.searchsorted(rows, [start, start + len(batch)])
+        yield batch.take(rows[first:last] - start)
+
+
+def _few_for_each_address(lists: Iterable[pa.RecordBatch], size: np.ndarray, key: np.ndarray) -> np.ndarray:
+    """Which headers to read, given each one's addresses, its size, and a key that breaks ties."""
+    lengths, pieces = [], []
+    for batch in lists:
+        lengths.append(batch[0].value_lengths().fill_null(0).to_numpy())
+        pieces.append(encoded([batch[0].flatten()]))
+    address = pa.chunked_array(pieces).combine_chunks().indices.to_numpy().astype(np.int64)
+    by_size = np.lexsort((key, size))
+    entries = np.sort(address << 32 | np.repeat(np.argsort(by_size), np.concatenate(lengths)))
+    earlier = np.arange(len(entries)) - np.searchsorted(entries, entries >> 32 << 32)
+    holder = by_size[entries & 0xFFFFFFFF]
+    return np.unique(holder[earlier < np.where(size > _LONG_HEADER, 1, _HEADERS_PER_ADDRESS)[holder]])
 
 
 def _aligned(header: str, addresses: list[str]) -> Iterator[tuple[str, str, str]]:
