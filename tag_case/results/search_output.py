@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from tag_core.base.sheets import _lines as sheet_lines
+from tag_core.base.sheets import sheet_lines
 from tag_core.base.wording import one_line, visible
 from tag_core.report.rendering import render, show
 from tag_core.search.export import COLUMNS, message_row

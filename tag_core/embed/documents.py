@@ -14,7 +14,7 @@ from tag_core.embed.vectors import text_keys
 
 def write_openings(documents: Path, output: Path, read: bool) -> np.ndarray:
     """Store each distinct opening, or none with `read` off, and return each document's row among them."""
-    if not documents.exists():  # until the extract stage writes it
+    if not documents.exists():  # mail that came as a table has none
         with table_writer(output, TEXTS):
             return np.empty(0, np.int32)
     numbers: dict[bytes, int] = {}

@@ -6,13 +6,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import tantivy
 
 from tag_core.base.store import open_table, read_json, read_table, scratch_folder, write_json
 from tag_core.base.workers import worker_count
-from tag_core.search.documents import Documents, store_documents
+from tag_core.extract.schema import DOCUMENTS_FILE
+from tag_core.search.documents import DocumentStore, store_documents
 from tag_core.search.domains import domains_of
 from tag_core.search.engine import UNDATED, WORDS_FOLDER, schema
 from tag_core.search.facts import FACTS, Parties, own_domains
@@ -35,7 +35,6 @@ _INDEXED = ["sender", "to", "cc", "bcc", "subject", "text", "quoted", "bulk", "d
 
 def build_index(data: Path, workers: int | None = None) -> None:
     """Write `data`/index, which appears whole or not at all."""
-    _stand_ins(data)
     everyone = read_table(data / "graph" / "everyone.parquet")
     domains = own_domains(everyone, read_json(data / "graph" / "scope.json")["scope"]["domains"])
     parties = Parties(everyone, domains)
@@ -45,7 +44,7 @@ def build_index(data: Path, workers: int | None = None) -> None:
         for name, column in parties.people().items():
             everyone = everyone.append_column(name, column)
         write_mapped(folder / PEOPLE_FILE, Directory(everyone).stored())
-        store_documents(data / "documents.parquet", folder)
+        store_documents(data / DOCUMENTS_FILE, folder)
         indexer = _Indexer(folder, parties, min(workers or worker_count(), _MOST_THREADS))
         numbers = message_numbers(file, read_table(data / "graph" / "mailboxes.parquet"))
         with pa.ipc.new_file(str(folder / FACTS_FILE), FACTS) as facts:
@@ -64,35 +63,11 @@ def build_index(data: Path, workers: int | None = None) -> None:
         folder.rename(data / "index")
 
 
-def _stand_ins(data: Path) -> None:
-    """Until the graph and extract stages write these files."""
-    from tag_core.base.store import write_table
-    from tag_core.read.schema import ATTACHMENT
-
-    people = read_table(data / "graph" / "people.parquet")
-    ones = pa.array(np.ones(len(people), int))
-    documents = {
-        "sha256": pa.string(),
-        "text": pa.string(),
-        "problem": pa.string(),
-        "members": pa.list_(ATTACHMENT),
-    }
-    for name, table in {
-        "graph/everyone.parquet": people.append_column("sent", ones).append_column("received", ones),
-        "graph/mailboxes.parquet": pa.schema(
-            {"mailbox": pa.string(), "rows": pa.list_(pa.int64())}
-        ).empty_table(),
-        "documents.parquet": pa.schema(documents).empty_table(),
-    }.items():
-        if not (data / name).exists():
-            write_table(data / name, table)
-
-
 class _Indexer:
     def __init__(self, folder: Path, parties: Parties, threads: int) -> None:
         self._folder = folder / WORDS_FOLDER
         self._folder.mkdir()
-        self._schema, self._parties, self._documents = schema(), parties, Documents(folder)
+        self._schema, self._parties, self._documents = schema(), parties, DocumentStore(folder)
         index = tantivy.Index(self._schema, str(self._folder))
         self._writer, self._waiting = index.writer(threads * _THREAD_BYTES, threads), 0
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from tag_core.base.errors import TagError
 from tag_core.base.store import read_json
-from tag_core.search.documents import Document, Documents
+from tag_core.search.documents import Document, DocumentStore
 from tag_core.search.engine import open_engine
 from tag_core.search.lookup import Directory
 from tag_core.search.mapped import RowFile, read_mapped
@@ -32,7 +32,7 @@ class MailIndex:
         self.facts = read_mapped(folder / FACTS_FILE)  # see facts.FACTS
         self.people = Directory(read_mapped(folder / PEOPLE_FILE))
         self.schema, self.searcher = open_engine(folder)
-        self._messages, self._documents = RowFile(folder / MESSAGES_FILE), Documents(folder)
+        self._messages, self._documents = RowFile(folder / MESSAGES_FILE), DocumentStore(folder)
 
     def __len__(self) -> int:
         return self.facts.num_rows

@@ -41,6 +41,7 @@ class Message:
     headers: str = ""
     utc_offset: int | None = None  # minutes
     draft: bool = False
+    sent_by: str = ""  # whoever sent it on the sender's behalf
 
     @property
     def short_id(self) -> str:
@@ -58,7 +59,7 @@ class Message:
 
 
 COLUMNS = [column.name for column in fields(Message)]
-_TEXTS = ("sender", "subject", "text", "quoted", "thread", "headers")
+_TEXTS = ("sender", "subject", "text", "quoted", "thread", "headers", "sent_by")
 _LISTS = ("to", "cc", "bcc", "sources", "source_hashes", "former_ids")
 
 

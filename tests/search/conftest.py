@@ -13,18 +13,15 @@ import yaml
 from stages import embed, texts
 from tag_case import cli
 from tag_core.base.store import table_writer, write_table
+from tag_core.extract.schema import DOCUMENTS
 from tag_core.graph.build import build_network
 from tag_core.graph.settings import Scope
 from tag_core.parse.edges import edges_of
 from tag_core.parse.schema import MESSAGES
-from tag_core.read.schema import ATTACHMENT
 from tag_core.review.features import build_features
 from tag_core.search.build import build_index
 from tag_core.search.index import MailIndex
 
-DOCUMENTS = pa.schema(
-    {"sha256": pa.string(), "text": pa.string(), "problem": pa.string(), "members": pa.list_(ATTACHMENT)}
-)
 CONTROLS = "\x1b[2J\x1b]0;owned\x07\x9b31m\u202e"
 
 
@@ -80,7 +77,7 @@ def case(tmp_path_factory):
     ann, bob, boss = "ann@x.com", "bob@x.com", "boss@x.com"
     staff = [f"staff{number}@x.com" for number in range(21)]
     ledger = attachment("ledger_2024.xls", "Transfers to the Cayman account, by quarter")
-    files = [attachment("books.zip", members=[ledger]), attachment("scan.pdf", problem="it is encrypted")]
+    files = [attachment("books.zip", members=[ledger]), attachment("scan.pdf", problem="encrypted")]
     deal = message(
         ann, [boss], "Side deal", "Keep the Raptor\nhedge off the books.", 10, former_ids=["f0" * 12]
     )

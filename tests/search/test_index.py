@@ -134,6 +134,12 @@ def test_anyone_is_found_by_name_or_address(typed, number):
     assert Directory(pa.Table.from_pylist(PEOPLE)).find(typed) == number
 
 
+def test_of_several_namesakes_the_only_one_in_scope_is_meant():
+    people = pa.Table.from_pylist(PEOPLE).append_column("in_scope", [[False, True, True, True]])
+    assert Directory(people).find("greg") == 1
+    assert Directory(people).matching("greg").tolist() == [0, 1]
+
+
 def test_a_name_that_is_not_certain_is_never_taken():
     people = Directory(pa.Table.from_pylist(PEOPLE))
     for typed, fault in (("greg", "fits several people"), ("whal", "did you mean greg.whalley@x.com")):

@@ -102,7 +102,7 @@ def test_show_prints_quoted_text_attachments_thread_and_copies(tag, case):
     thread = tag("search", "--show", "f0" * 12).partition("Thread of 2 messages")[2]
     assert re.search(r"\* \w+  2024-01-11 .* Side deal\n +\w+  2024-01-12 .* RE: Side deal", thread)
     printed, (archive, _) = tag("search", "--show", "mail/bob-a/inbox/0"), case.messages[4]["attachments"]
-    for part in ("1,234 bytes", archive["members"][0]["sha256"], "No text: it is encrypted", "bob-a/inbox/0"):
+    for part in ("1,234 bytes", archive["members"][0]["sha256"], "No text: encrypted", "bob-a/inbox/0"):
         assert part in printed
     assert "Cayman" not in printed
     assert "| Transfers to the Cayman" in tag("search", "--show", "mail/bob-a/inbox/0", "--full")
