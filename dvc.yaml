@@ -115,7 +115,7 @@ stages:
       deps: [
         "data/${key}/messages.parquet", "data/${key}/documents.parquet", "data/${key}/graph",
         stages/run, stages/index.py, tag_case/runtime, tag_core/base, tag_core/read/schema.py,
-        tag_core/graph/identity, tag_core/search, tag_core/review/features.py, tag_core/review/terms.py,
+        tag_core/extract/schema.py, tag_core/graph/identity, tag_core/search, tag_core/review/features.py, tag_core/review/terms.py,
       ]
       outs:
         - data/${key}/index: *private
