@@ -28,7 +28,7 @@ def run(case: Path, program: str, *arguments: str | Path) -> None:
         raise RuntimeError(f"{command} failed:\n{done.stdout}{done.stderr}")
 
 
-def timed_repro(case: Path) -> dict[str, Cost]:
+def timed_repro(case: Path, *targets: str) -> dict[str, Cost]:
     """The cost of each step that ran, in order. The seconds sum to the wall time of the command.
 
     A step lasts until the next begins, so it includes DVC's hashing of its outputs. What comes before
@@ -38,7 +38,7 @@ def timed_repro(case: Path) -> dict[str, Cost]:
     step, output, ended = costs["dvc"], [], threading.Event()
     began = time.perf_counter()
     dvc = psutil.Popen(
-        [sys.executable, "-m", "dvc", "repro"],
+        [sys.executable, "-m", "dvc", "repro", *targets],
         cwd=case,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.timed import run
 
-REPEATS = 5
+REPEATS = 3
 
 
 def command_seconds(case: Path) -> dict[str, float]:
@@ -23,6 +23,7 @@ def command_seconds(case: Path) -> dict[str, float]:
         "`tag --help`": timed("tag", "--help"),
         "`tag search WORD`": timed("tag", "search", "contract"),
         "`tag search --meaning`": timed("tag", "search", "--meaning", "keep this off the books"),
+        "`tag people`": timed("tag", "people"),
         "`tag explain` for the top lead": timed("tag", "explain", lead),
     }
     labels = case / "labels.csv"
