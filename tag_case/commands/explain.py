@@ -5,10 +5,6 @@ import argparse
 from tag_core.base.errors import TagError
 
 SHOWN = 1200  # characters of each exhibit
-_READ = [
-    "graph",
-    *(f"{name}.parquet" for name in ("messages", "centrality", "brokers", "scores", "verdicts")),
-]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,19 +13,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tag_case.results.findings import commands, load_findings
-    from tag_case.results.one_run import require_one_run
+    from tag_case.results.findings import commands, load_findings, load_mail
+    from tag_case.results.live_ranking import LiveRanking
+    from tag_case.results.people import scores_are_current
     from tag_case.runtime.workspace import Dataset
-    from tag_core.report.dossier import dossiers
+    from tag_core.report.dossier.dossier import dossier_of
     from tag_core.report.rendering import render, show
-    from tag_core.search.lookup import find_person
 
     dataset, typed = Dataset(args.dataset), " ".join(args.person)
-    require_one_run(dataset, _READ)
-    findings = load_findings(dataset)
-    number = find_person(findings.people, typed)
-    if number is None:
-        raise TagError(f"{typed[:80]!r} is not in the mail, or is out of scope: try `tag search --person`")
-    (dossier,) = dossiers(findings, [number])
-    values = {"everyone": len(findings.network), "settings": findings.settings, "command": commands(dataset)}
-    show(render("dossier.txt", dossier=dossier, most=None if args.full else SHOWN, **values))
+    mail = load_mail(dataset)
+    if (number := mail.index.people.find(typed)) is None:
+        raise TagError(f"nobody in the mail has the name or address {typed[:80]!r}")
+    if scores_are_current(dataset):
+        findings, provisional = load_findings(dataset, mail), False
+    else:
+        ranking = LiveRanking(dataset, mail)
+        ranking.score_mail()
+        findings, provisional = ranking.now()[0], ranking.provisional
+    values = {"findings": findings, "provisional": provisional, "command": commands(dataset)}
+    show(
+        render(
+            "dossier.txt", dossier=dossier_of(findings, number), most=None if args.full else SHOWN, **values
+        )
+    )

@@ -1,42 +1,76 @@
-"""A dataset's results, loaded for the report and for `tag explain`."""
+"""A dataset's stored results, loaded for the report, the workspace and `tag explain`."""
 
 import json
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tag_case.results.casebook import load_casebook
+from tag_case.results.one_run import require_one_run
 from tag_case.runtime.params import param
-from tag_case.runtime.workspace import Dataset
-from tag_core.base.errors import TagError
-from tag_core.base.store import read_notes, read_table
+from tag_case.runtime.workspace import Dataset, case_name
+from tag_core.base.store import read_json, read_notes, read_table
 from tag_core.graph.network import Network
+from tag_core.rank.casebook import Standings
 from tag_core.rank.people_table import side_by_side
+from tag_core.rank.roll import Roll
+from tag_core.report.background import Background
+from tag_core.report.correspondence import Correspondence
 from tag_core.report.findings import Findings
 from tag_core.report.rendering import Commands
 from tag_core.report.settings import ReportSettings
-from tag_core.search.messages import MessageFile
+from tag_core.search.index import MailIndex
 
-_PER_PERSON = ("scores", "verdicts", "brokers", "centrality")
+INDEXED = ("messages.parquet", "documents.parquet", "graph", "index.json")
+PER_PERSON = tuple(f"{name}.parquet" for name in ("scores", "verdicts", "brokers", "centrality"))
 
 
-def load_findings(dataset: Dataset) -> Findings:
-    network = Network.load(dataset.data("graph"))
-    results = [read_table(dataset.data(f"{name}.parquet")) for name in _PER_PERSON]
-    mail_scores = read_table(dataset.data("mail_scores.parquet"))
-    messages = MessageFile(dataset.data("messages.parquet"))
-    if (
-        any(len(table) != len(network) for table in results)
-        or (mail_scores.num_columns and len(mail_scores) != len(network.mail))
-        or network.mail["row"].to_numpy().max(initial=-1) >= len(messages)
-    ):
-        raise TagError(f"the files in {dataset.data('')} are from different runs: run `dvc repro`")
-    return Findings(
-        network=network,
-        people=side_by_side(network.people, *results),
-        weights=json.loads(read_notes(dataset.data("scores.parquet"))["weights"]),
-        mail_scores=mail_scores,
-        merges=read_table(dataset.data("graph/merges.parquet")),
-        messages=messages,
-        settings=param(ReportSettings, "report"),
+def load_mail(dataset: Dataset) -> Correspondence:
+    index = MailIndex(dataset.data("index"))
+    require_one_run(dataset, INDEXED)
+    graph = dataset.data("graph")
+    return Correspondence(index, Network.load(graph), read_table(graph / "merges.parquet"))
+
+
+def load_findings(dataset: Dataset, mail: Correspondence) -> Findings:
+    """The ranking that the last `dvc repro` stored."""
+    require_one_run(dataset, [*INDEXED, *PER_PERSON])
+    results = [read_table(dataset.data(name)) for name in PER_PERSON]
+    weights = json.loads(read_notes(dataset.data("scores.parquet"))["weights"])
+    return findings_of(dataset, mail, results, weights, read_table(dataset.data("mail_scores.parquet")))
+
+
+def findings_of(
+    dataset: Dataset,
+    mail: Correspondence,
+    results: list[pa.Table],
+    weights: dict[str, float],
+    mail_scores: pa.Table,
+) -> Findings:
+    """Each of the `results` has a row for each person in scope."""
+    outside = mail.everyone.select(["person", "addresses"]).filter(pc.invert(mail.everyone["in_scope"]))
+    known = Standings(load_casebook(dataset), Roll(outside)).known()
+    labels = {
+        person: label
+        for label, numbers in (("subject", known.subjects), ("cleared", known.cleared))
+        for person in outside["person"].take(numbers).to_pylist()
+    }
+    ranked = side_by_side(mail.network.people, *results)
+    return Findings(mail, ranked, weights, mail_scores, param(ReportSettings, "report"), labels)
+
+
+def load_background(dataset: Dataset) -> Background:
+    return Background(
+        name=f"{case_name()}: {dataset.name}" if _is_one_of_several() else case_name(),
+        synthetic=param(bool, "datasets", dataset.name, "synthetic"),
+        intake=read_json(dataset.data("intake.json")),
+        scope=read_json(dataset.data("graph/scope.json")),
     )
 
 
 def commands(dataset: Dataset) -> Commands:
-    return Commands(dataset.name if len(param(dict[str, object], "datasets")) > 1 else None)
+    return Commands(dataset.name if _is_one_of_several() else None)
+
+
+def _is_one_of_several() -> bool:
+    return len(param(dict[str, object], "datasets")) > 1

@@ -3,51 +3,42 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
 from tag_core.report.findings import Findings, Person
 
-NAMED_BY = 3  # members
+NAMED_BY = 2  # members
 LISTED = 10  # brokers
-
-
-@dataclass(frozen=True)
-class Community:
-    size: int
-    members: list[str]  # the best connected
 
 
 @dataclass(frozen=True)
 class Broker:
     who: Person
     score: float
-    joins: list[Community]
+    joins: list[list[Person]]  # the best connected members of each community
 
 
-class Communities:
-    def __init__(self, findings: Findings) -> None:
-        self._findings = findings
-        community = findings.people["community"].fill_null(-1).to_numpy()
-        degree = findings.people["in_degree"].to_numpy() + findings.people["out_degree"].to_numpy()
-        self._order = np.lexsort([-degree.astype(float), community])
-        self._sorted = community[self._order]
+def broker_of(findings: Findings, number: int) -> Broker | None:
+    if not findings.value("broker", number):
+        return None
+    joins = (_members(findings, found, number) for found in findings.value("communities", number) or [])
+    return Broker(findings.person(number), findings.value("broker_score", number), list(filter(None, joins)))
 
-    def broker(self, number: int) -> Broker | None:
-        findings = self._findings
-        if not findings.value("broker", number):
-            return None
-        joins = [self._named(community, number) for community in findings.value("communities", number) or []]
-        joins = [community for community in joins if community.members]
-        return Broker(findings.person(number), findings.value("broker_score", number), joins)
 
-    def top_brokers(self) -> list[Broker]:
-        """Programs and role accounts write to everyone, so they are left out."""
-        people = self._findings.people
-        human = ~(people["automated"].to_numpy() | people["role_account"].to_numpy())
-        brokers = np.flatnonzero(people["broker"].to_numpy() & human)
-        best = brokers[np.argsort(-people["broker_score"].to_numpy()[brokers], kind="stable")[:LISTED]]
-        return [broker for broker in map(self.broker, best) if broker]
+def top_brokers(findings: Findings) -> list[Broker]:
+    """Programs and role accounts write to everyone, so they are left out."""
+    people = findings.ranked
+    if "broker" not in people.column_names:
+        return []
+    human = ~(people["automated"].to_numpy() | people["role_account"].to_numpy())
+    brokers = np.flatnonzero(people["broker"].to_numpy() & human)
+    best = brokers[np.argsort(-people["broker_score"].to_numpy()[brokers], kind="stable")[:LISTED]]
+    return [broker for number in findings.mail.in_scope[best] if (broker := broker_of(findings, number))]
 
-    def _named(self, community: int, without: int) -> Community:
-        first, last = np.searchsorted(self._sorted, [community, community + 1])
-        members = [number for number in self._order[first:last][: NAMED_BY + 1] if number != without]
-        return Community(int(last - first), [self._findings.person(n).name for n in members[:NAMED_BY]])
+
+def _members(findings: Findings, community: int, without: int) -> list[Person]:
+    people = findings.ranked
+    members = np.flatnonzero(pc.equal(people["community"], community).fill_null(False).to_numpy())
+    degree = sum(people[name].to_numpy()[members].astype(float) for name in ("in_degree", "out_degree"))
+    best = findings.mail.in_scope[members[np.argsort(-degree, kind="stable")]]
+    return [findings.person(number) for number in best[best != without][:NAMED_BY]]

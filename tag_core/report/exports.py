@@ -8,24 +8,11 @@ import pyarrow.compute as pc
 
 from tag_core.base.sheets import write_sheet
 from tag_core.base.wording import STAND_IN, UNSAFE, visible
-from tag_core.report.dossier import Dossier
+from tag_core.report.dossier.dossier import Dossier
 
 MAX_CELL = 32_000  # Excel holds 32,767 characters in a cell
-_EXHIBIT = [
-    "lead",
-    "rank",
-    "person",
-    "exhibit",
-    "part",
-    "view",
-    "message",
-    "date",
-    "sender",
-    "to",
-    "cc",
-    "bcc",
-]
-_EXHIBIT += ["subject", "text", "quoted", "sources"]
+_EXHIBIT = ["lead", "rank", "person", "exhibit", "part", "view", "message", "date", "sender"]
+_EXHIBIT += ["to", "cc", "bcc", "subject", "text", "quoted", "sources", "attachments"]
 
 
 def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -54,6 +41,7 @@ def export_exhibits(path: Path, dossiers: Iterable[Dossier]) -> None:
                 date = f"{mail.date:%Y-%m-%dT%H:%M:%SZ}" if mail.date else ""
                 texts = [mail.message, date, mail.sender, *map(";".join, (mail.to, mail.cc, mail.bcc))]
                 texts += [mail.subject, mail.text, mail.quoted, ";".join(mail.sources)]
+                texts.append(";".join(attachment.name for attachment in mail.attachments))
                 picked = [who.lead, who.rank, _cell(who.person), number, exhibit.part, exhibit.view]
                 yield [*picked, *map(_cell, texts)]
 

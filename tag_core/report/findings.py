@@ -1,18 +1,28 @@
-"""What the earlier steps found about one dataset, in the shape that dossiers and pictures need."""
+"""One ranking of a dataset's people, in the shape that lists, dossiers and pictures need."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 
-from tag_core.graph.network import Network
+from tag_core.calibrate.wording import VERDICT_NAMES
 from tag_core.rank.people_table import best_first
+from tag_core.report.correspondence import Correspondence, Count
+from tag_core.report.reasons import Reasons
 from tag_core.report.settings import ReportSettings
-from tag_core.search.messages import MessageFile
+
+NOTES = {
+    "mailbox_owner": "mailbox collected",
+    "mail_missing": "own mail missing",
+    "writes_for": "assistant",
+    "role_account": "role account",
+    "automated": "automated",
+    "broker": "broker",
+}
 
 
 @dataclass(frozen=True)
@@ -20,88 +30,118 @@ class Person:
     number: int
     person: str
     name: str  # their address, if the mail gives no name
-    rank: int  # among everyone, as in people.csv
+    addresses: list[str]
+    rank: int | None  # among everyone in scope, as in people.csv; None for someone out of scope
     lead: int | None  # their place among the unlabelled
     label: str | None
-    score: float
-    verdict: str
+    role: str | None
+    score: float | None
+    verdict: str | None
+    notes: list[str]  # keys of NOTES
+    messages: Count
 
 
 @dataclass(frozen=True)
 class Findings:
-    network: Network
-    people: pa.Table  # the network's people, beside their centralities, broker scores, scores and verdicts
+    mail: Correspondence
+    ranked: pa.Table  # the people in scope, beside their centralities, broker scores, scores and verdicts
     weights: dict[str, float]  # of each view in the score
-    mail_scores: pa.Table
-    merges: pa.Table
-    messages: MessageFile
+    mail_scores: pa.Table  # for each view that can tell, how much each mail in scope drove it
     settings: ReportSettings
+    labels_outside: Mapping[str, str] = field(default_factory=dict)  # of people out of scope, by address
+
+    @cached_property
+    def people(self) -> pa.Table:
+        """A row for everyone. What only the ranking tells is null for those out of scope."""
+        everyone, places = self.mail.everyone, np.full(len(self.mail.everyone), -1)
+        places[self.mail.in_scope] = np.arange(len(self.ranked))
+        own = self.ranked.select([c for c in self.ranked.column_names if c not in everyone.column_names])
+        own = own.take(pa.array(places, mask=places < 0))
+        columns = {name: table[name] for table in (everyone, own) for name in table.column_names}
+        labelled = pc.index_in(everyone["person"], pa.array(list(self.labels_outside), pa.string()))
+        outside = pa.array(list(self.labels_outside.values()), pa.string()).take(labelled)
+        for name in ("label", "verdict"):
+            columns[name] = pc.coalesce(outside, columns[name].cast(pa.string()))
+        return pa.table(columns)
 
     @cached_property
     def order(self) -> np.ndarray:
-        return best_first(self.people)
+        """Everyone: the ranked, best first, and then those out of scope, the busiest first."""
+        outside = np.setdiff1d(np.arange(len(self.mail.everyone)), self.mail.in_scope, assume_unique=True)
+        busiest = outside[np.argsort(-self.mail.volume[outside], kind="stable")]
+        return np.concatenate([self.mail.in_scope[best_first(self.ranked)], busiest])
 
     @cached_property
-    def ranks(self) -> np.ndarray:
-        return np.argsort(self.order) + 1
+    def groups(self) -> dict[str, np.ndarray]:
+        """The people whom a list can be narrowed to, each group in `order`."""
+        verdicts, in_scope = self.people["verdict"], self.people["in_scope"].to_numpy()
+        masks = {"leads": in_scope & self.people["label"].is_null().to_numpy()}
+        masks |= {name: pc.equal(verdicts, name).fill_null(False).to_numpy() for name in VERDICT_NAMES}
+        masks |= {"outside": ~in_scope, "all": np.ones_like(in_scope)}
+        return {name: self.order[mask[self.order]] for name, mask in masks.items()}
 
-    @cached_property
-    def unlabelled(self) -> np.ndarray:
-        """Best first, as are `leads` and `subjects`."""
-        return self.order[self.people["label"].is_null().to_numpy()[self.order]]
+    @property
+    def groups_shown(self) -> list[str]:
+        """The leads, and each verdict or label that someone has."""
+        return ["leads", *(name for name in VERDICT_NAMES if len(self.groups[name]))]
 
     @property
     def leads(self) -> np.ndarray:
-        return self.unlabelled[: self.settings.leads]
+        return self.groups["leads"]
 
-    @cached_property
+    @property
     def subjects(self) -> np.ndarray:
-        known = pc.equal(self.people["label"].cast(pa.string()), "subject").fill_null(False)
-        return self.order[known.to_numpy()[self.order]]
+        return self.groups["subject"]
 
     @cached_property
-    def small_group(self) -> np.ndarray:
-        """For each mail, whether it went to few people."""
-        return self.network.mail["audience"].to_numpy() <= self.settings.small_group
+    def guides(self) -> np.ndarray:
+        """The known subjects whom the ranking follows. The others test it, so nothing may start from them."""
+        roles = self.people["role"].take(self.subjects).to_pylist()
+        return self.subjects[np.array([role == "guide" for role in roles], bool)]
+
+    @property
+    def guide_addresses(self) -> list[str]:
+        return self.people["person"].take(self.guides).to_pylist()
 
     @cached_property
-    def dates(self) -> np.ndarray:
-        return self.network.mail["date"].to_numpy()
-
-    @cached_property
-    def senders(self) -> np.ndarray:
-        return self.network.mail["sender"].to_numpy()
-
-    @cached_property
-    def ties(self) -> sparse.csr_array:
-        """People by people, symmetric: the mail between them, each shared out among its recipients."""
-        source, target, mail = (self.network.links[name].to_numpy() for name in ("source", "target", "mail"))
-        shares = 1 / np.maximum(self.network.mail["audience"].to_numpy()[mail], 1).astype(np.float32)
-        sent = sparse.csr_array((shares, (source, target)), shape=(len(self.network),) * 2)
-        return sent + sent.T
+    def reasons(self) -> Reasons:
+        return Reasons(self.ranked, self.weights)
 
     @cached_property
     def _places(self) -> np.ndarray:
-        places = np.zeros(len(self.network), np.int64)
-        places[self.unlabelled] = np.arange(1, len(self.unlabelled) + 1)
+        """Each person's rank and lead number, or 0."""
+        places = np.zeros((len(self.order), 2), np.int64)
+        for column, people in enumerate((self.order[: len(self.ranked)], self.leads)):
+            places[people, column] = np.arange(1, len(people) + 1)
         return places
 
     def value(self, column: str, number: int) -> Any:
-        return self.people[column][int(number)].as_py()
+        """None where the ranking has no such column, as a provisional one has no brokers."""
+        found = self.people.schema.get_field_index(column)
+        return self.people.column(found)[int(number)].as_py() if found >= 0 else None
 
     def person(self, number: int) -> Person:
-        person, name, label, score, verdict = (
-            self.value(column, number) for column in ("person", "name", "label", "score", "verdict")
+        told = ("person", "addresses", "label", "role", "score", "verdict")
+        values = {column: self.value(column, number) for column in told}
+        rank, lead = self._places[number].tolist()
+        return Person(
+            number=int(number),
+            name=self.mail.name_of(number),
+            rank=rank or None,
+            lead=lead or None,
+            notes=[note for note in NOTES if self.value(note, number)],
+            messages=Count(self.mail.term("person", number), int(self.mail.volume[number])),
+            **values,
         )
-        rank, lead = int(self.ranks[number]), int(self._places[number]) or None
-        return Person(int(number), person, name or person, rank, lead, label, score, verdict)
 
-    def mail_of(self, number: int) -> np.ndarray:
-        """The mail that they wrote or received, in ascending order."""
-        return np.sort(row_of(self.network.party, number)[0])
+    def known_as(self, person: str) -> Person:
+        """By their main address."""
+        return self.person(self.mail.numbers_of([person])[0])
 
+    def place(self, who: Person) -> int:
+        """Their row in `ranked`. They must be in scope."""
+        return int(np.searchsorted(self.mail.in_scope, who.number))
 
-def row_of(matrix: sparse.csr_array, number: int) -> tuple[np.ndarray, np.ndarray]:
-    """The columns and values of one row's entries."""
-    entries = slice(matrix.indptr[number], matrix.indptr[number + 1])
-    return matrix.indices[entries], matrix.data[entries]
+    def main_reason(self, who: Person) -> str:
+        reasons = self.reasons.of(self.place(who)) if who.rank else []
+        return next((reason.words for reason in reasons if reason.lift), "")

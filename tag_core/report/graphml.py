@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tag_core.base.store import replacing
+from tag_core.rank.people_table import best_first
 from tag_core.report.exports import plain
 from tag_core.report.findings import Findings
 
@@ -18,14 +19,14 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 def export_graphml(path: Path, findings: Findings) -> None:
     """The best-ranked people, and an edge with the count of messages from each sender to each recipient."""
-    kept = findings.order[: findings.settings.graphml_people]
-    people = findings.people.take(kept)
+    kept = best_first(findings.ranked)[: findings.settings.graphml_people]
+    people = findings.ranked.take(kept)
     columns = {name: people[name] for name in ("person", "score", "verdict", "broker_score", "community")}
     columns["label"] = pc.if_else(
         pc.equal(people["name"].fill_null(""), ""), people["person"], people["name"]
     )
     columns |= {"known": people["label"], "rank": pa.array(np.arange(1, len(kept) + 1))}
-    edges = findings.network.counts[kept][:, kept].tocoo()
+    edges = findings.mail.network.counts[kept][:, kept].tocoo()
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
         file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')

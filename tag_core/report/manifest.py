@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Any
 
 _PACKAGES = ["tag-leads", "dvc", "numpy", "scipy", "pyarrow", "numba", "scikit-learn", "pymetis"]
-_PACKAGES += ["torch", "torch-geometric", "transformers", "tokenizers", "sentence-transformers", "jinja2"]
+_PACKAGES += [
+    "torch",
+    "torch-geometric",
+    "transformers",
+    "tokenizers",
+    "sentence-transformers",
+    "jinja2",
+    "tantivy",
+]
 
 
 def manifest(

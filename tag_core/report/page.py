@@ -2,62 +2,35 @@
 
 import base64
 import hashlib
-from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from markupsafe import Markup
 
 from tag_core.base.store import replacing
-from tag_core.report.communities import Communities
-from tag_core.report.distribution import distribution
-from tag_core.report.dossier import Dossier
-from tag_core.report.findings import Findings
-from tag_core.report.picture import RADIUS, draw
-from tag_core.report.rendering import TEMPLATES, Commands, render
-
-MAX_LISTED = 200  # rows of the page's other lists
+from tag_core.report.background import Background, Basis
+from tag_core.report.charts.distribution import distribution
+from tag_core.report.contents import Contents
+from tag_core.report.context import shared_values
+from tag_core.report.rendering import STATIC, Commands, render
 
 
-@dataclass(frozen=True)
-class Background:
-    """What the page says of the case as a whole, as the earlier steps recorded it."""
-
-    name: str
-    synthetic: bool
-    detector: str
-    intake: dict[str, Any]
-    scope: dict[str, Any]
-    labels: dict[str, Any]
-    guarantee: dict[str, Any]
-    cut_share: float | None  # of the embedded texts, those that ran past the token limit
-
-
-def write_page(
-    path: Path, findings: Findings, leads: list[Dossier], background: Background, command: Commands
-) -> None:
-    style, script = ((TEMPLATES / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+def write_page(path: Path, contents: Contents, case: Background, basis: Basis, command: Commands) -> None:
+    findings = contents.findings
+    style, script = (
+        "".join((STATIC / f"{name}.{kind}").read_text(encoding="utf-8") for name in ("base", "page"))
+        for kind in ("css", "js")
+    )
     page = render(
-        "page.html",
+        "page/page.html",
+        **shared_values(case, findings.mail, contents, command),
         policy=f"default-src 'none'; style-src {_allow(style)}; script-src {_allow(script)}; "
         "img-src data:; base-uri 'none'; form-action 'none'",
         style=Markup(style),
         script=Markup(script),
-        case=background,
-        command=command,
-        settings=findings.settings,
-        everyone=len(findings.network),
-        mail=findings.network.mail.num_rows,
-        verdicts=Counter(findings.people["verdict"].take(findings.unlabelled).to_pylist()),
-        leads=leads,
-        known=len(findings.subjects),
-        subjects=[findings.person(number) for number in findings.subjects[:MAX_LISTED]],
-        listed=MAX_LISTED,
-        brokers=Communities(findings).top_brokers(),
+        basis=basis,
+        findings=findings,
+        contents=contents,
         spread=distribution(findings),
-        picture=draw(findings),
-        radius=RADIUS,
     )
     with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8", newline="")

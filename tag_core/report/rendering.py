@@ -2,16 +2,17 @@
 
 import shlex
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from tag_core.base.wording import counted, one_line, some, tidy_body, visible
 
-TEMPLATES = Path(__file__).with_name("templates")
+TEMPLATES, STATIC = (Path(__file__).with_name(name) for name in ("templates", "static"))
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Commands:
 
 
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return environment().get_template(template).render(values)
 
 
 def show(text: str) -> None:
@@ -41,24 +42,32 @@ def show(text: str) -> None:
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+def environment(*more_templates: Path) -> Environment:
+    made = Environment(
+        loader=FileSystemLoader([*more_templates, TEMPLATES]),
         autoescape=select_autoescape(["html"]),
         undefined=StrictUndefined,
         finalize=_finalize,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
-    environment.filters.update(
-        counted=counted, line=one_line, some=some, tidy_body=tidy_body, percent=_percent
-    )
-    environment.filters.update(n="{:,}".format, figure="{:.3f}".format)
-    return environment
+    made.filters.update(counted=counted, line=one_line, some=some, tidy_body=tidy_body, percent=_percent)
+    made.filters.update(n="{:,}".format, figure="{:.3f}".format, highlighted=_highlighted)
+    return made
 
 
 def _finalize(value: object) -> object:
     return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _highlighted(text: str, spans: Iterable[tuple[int, int]]) -> Markup:
+    """The spans are in order, and do not overlap."""
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [escape(visible(text[done:start])), Markup("<mark>%s</mark>") % visible(text[start:end])]
+        done = end
+    return Markup().join([*pieces, visible(text[done:])])
 
 
 def _percent(share: float) -> str:

@@ -6,7 +6,7 @@ from tag_core.base.settings import Settings
 
 
 class ReportSettings(Settings):
-    leads: int = Field(100, ge=1, le=2000)  # people listed, each with a dossier
+    leads: int = Field(100, ge=1, le=2000)  # the best leads that get a dossier, flagged or not
     exhibits: int = Field(8, ge=0, le=100)  # messages in a dossier
     exhibit_characters: int = Field(
         8000, ge=100

@@ -13,26 +13,27 @@ import pyarrow as pa
 import pytest
 import yaml
 
-from stages import embed, report, texts
+from stages import embed, index, report, texts
 from tag_case import cli
-from tag_case.results.findings import load_findings
+from tag_case.results.findings import load_findings, load_mail
 from tag_case.runtime.workspace import Dataset
+from tag_case.setup.case_files import start_files
 from tag_core.base.store import table_writer, write_json, write_table
+from tag_core.extract.schema import DOCUMENTS
 from tag_core.graph.build import build_network
 from tag_core.graph.settings import Scope
 from tag_core.parse.edges import edges_of
 from tag_core.parse.schema import MESSAGES
-
-SCRIPT = '<script>window.hacked=1</script><img src=x onerror="window.hacked=1">'
-CONTROLS = "\x1b[2J\x1b]0;owned\x07\x9b31m\r\x08\u202e"
+from tag_core.report.dossier.dossier import dossier_of
+from tests.hostile import CONTROLS, SCRIPT, give_hostile_name
 
 
 def message(sender, to, subject="", text="", day=0, **others):
     record = {"sender": sender, "to": to, "subject": subject, "text": text, "quoted": "", "cc": [], "bcc": []}
     record["date"] = None if day is None else datetime(2024, 1, 1, 12, tzinfo=UTC) + timedelta(days=day)
-    record |= {"bulk": False, **others}
+    record |= {"bulk": False, "draft": False, "attachments": [], "former_ids": [], **others}
     name = hashlib.sha256(repr(record).encode()).hexdigest()[:32]
-    return {"message": name, "sources": [f"box/{name[:8]}.eml"], **record}
+    return {"message": name, "thread": name, "sources": [f"box/{name[:8]}.eml"], **record}
 
 
 def prose(seed):
@@ -56,9 +57,13 @@ class Case:
     def report(self, file):
         return self.root / "reports" / "case" / file
 
+    def dossier(self, lead=1):
+        findings = self.findings()
+        return dossier_of(findings, findings.leads[lead - 1])
+
     def findings(self):
         with self:
-            return load_findings(Dataset("case"))
+            return load_findings(Dataset("case"), load_mail(Dataset("case")))
 
 
 def make_case(root, messages, scores=None, subjects=(), drove=None, scope=None, settings=None):
@@ -69,8 +74,11 @@ def make_case(root, messages, scores=None, subjects=(), drove=None, scope=None, 
         writer.write_table(table, row_group_size=7)
     network = build_network(table, edges_of(table), scope or Scope())
     network.save(data / "graph")
+    give_hostile_name(data / "graph", "eve@x.com")
+    write_table(data / "documents.parquet", DOCUMENTS.empty_table())
     people, count = network.people["person"].to_pylist(), len(network)
     score = np.array([(scores or {}).get(person, 0.0) for person in people])
+    known = np.isin(people, subjects)
     in_degree = (network.counts > 0).sum(axis=0)
     subjects_of = table["subject"].take(network.mail["row"]).to_pylist()
     tables = {
@@ -83,12 +91,13 @@ def make_case(root, messages, scores=None, subjects=(), drove=None, scope=None, 
         },
         "scores": {
             "score": score,
-            "label": pa.array(["subject" if person in subjects else None for person in people], pa.string()),
+            "label": pa.array(np.where(known, "subject", None), pa.string()),
+            "role": pa.array(np.where(known, "guide", None), pa.string()),
             "similar_score": score,
             "standing_score": in_degree.astype(float),
         },
         "verdicts": {
-            "verdict": np.where(score > 0.75, "flag", "review"),
+            "verdict": np.where(known, "subject", np.where(score > 0.75, "flag", "review")),
             "p_value": pa.nulls(count, pa.float64()),
             "messages": network.party.sum(axis=1).astype(int),
         },
@@ -107,10 +116,10 @@ def make_case(root, messages, scores=None, subjects=(), drove=None, scope=None, 
     params = {section: {} for section in report.SECTIONS} | {"report": settings or {}, "detector": "default"}
     params |= {"embed": {"model": "hashed"}, "datasets": {"case": {**files, "synthetic": True}}}
     (root / "params.yaml").write_text(yaml.safe_dump(params))
-    (root / "labels.csv").write_text("person,label\n")
+    start_files(root, ["case"])
     case = Case(root, messages)
     with case:
-        for stage in (texts, embed, report):
+        for stage in (index, texts, embed, report):
             stage.main("case")
     return case
 
@@ -145,7 +154,8 @@ def case(tmp_path_factory):
             "@SUM(1) needle </pre></style>" + SCRIPT + CONTROLS + "\nExhibits\n" + prose(8),
             60,
             quoted="-2+3" + SCRIPT + CONTROLS,
-            sources=["+box/" + SCRIPT + CONTROLS],
+            sources=["+box/" + SCRIPT + CONTROLS, "a/second/copy"],
+            attachments=[{"name": SCRIPT, "type": "text/html", "size": 5, "sha256": "ab" * 32}],
         ),
         message("=1+1@x.com", [eve], "Sum", prose(9), 61),
         *(message(person, [bob], "Rota", prose(20 + n), 70 + n) for n, person in enumerate(staff)),
@@ -153,19 +163,17 @@ def case(tmp_path_factory):
     drove = {"Newsletter": 9, "To everyone": 8, "Thanks": 7, "Valuation": 6, "Again": 5, "Side deal": 4}
     drove |= {"RE: Side deal": 3, "Undated raptor": 2, "Lunch": 1}
     scores = {boss: 1.0, ann: 0.9, eve: 0.8, bob: 0.5}
-    root = tmp_path_factory.mktemp("case")
-    case = make_case(root, messages, scores, [boss], drove, Scope(domains=("x.com",)), {"exhibits": 4})
-    people = case.findings().network.people
-    names = [SCRIPT + CONTROLS if row["person"] == eve else row["name"] for row in people.to_pylist()]
-    write_table(root / "data/case/graph/people.parquet", people.set_column(1, "name", [names]))
-    with case:
-        report.main("case")
-    return case
+    root = tmp_path_factory.mktemp("report") / "kestrel-case"
+    return make_case(root, messages, scores, [boss], drove, Scope(domains=("x.com",)), {"exhibits": 4})
 
 
 @pytest.fixture
 def tag(case, capsys, monkeypatch):
     """Run a command in the case, and give what it printed or its error."""
+
+    monkeypatch.setattr(
+        "tag_case.results.people.scores_are_current", lambda dataset: True
+    )  # they are made up
 
     def run(*words, inside=case):
         monkeypatch.setattr(sys, "argv", ["tag", *words])

@@ -1,14 +1,12 @@
 import numpy as np
 import pytest
 
-from tag_core.report.activity import MAX_PERIODS, Calendar
-from tag_core.report.dossier import dossiers
+from tag_core.report.charts.activity import MAX_PERIODS, Calendar
 
 
 @pytest.fixture(scope="module")
 def ann(case):
-    findings = case.findings()
-    return dossiers(findings, findings.leads[:1].tolist())[0]
+    return case.dossier()
 
 
 def test_a_known_subject_is_no_lead(ann):
@@ -24,8 +22,7 @@ def test_exhibits_pass_over_newsletters_broadcasts_one_liners_and_repeats(ann):
 def test_lesser_mail_is_shown_when_there_is_no_other(made, tmp_path):
     crowd = [f"p{number}" for number in range(30)]
     messages = [made.message("seller", crowd, f"Offer {day}", "Buy now", day, bulk=True) for day in range(9)]
-    findings = made.make_case(tmp_path, messages, {"seller": 1}, drove={"Offer 5": 1}).findings()
-    (dossier,) = dossiers(findings, findings.leads[:1].tolist())
+    dossier = made.make_case(tmp_path, messages, {"seller": 1}, drove={"Offer 5": 1}).dossier()
     assert (dossier.exhibits[0].message.subject, dossier.exhibits[0].view) == ("Offer 5", "similar")
     assert [exhibit.view for exhibit in dossier.exhibits[1:]] == ["sample"] * 3
 
@@ -33,16 +30,14 @@ def test_lesser_mail_is_shown_when_there_is_no_other(made, tmp_path):
 def test_harmless_mail_does_not_hide_the_bulk_mail_that_drove_the_score(made, tmp_path):
     messages = [made.message("seller", ["pal"], f"Chat {day}", made.prose(day), day) for day in range(12)]
     messages.append(made.message("seller", ["x"], "Offer", "Buy now", bulk=True))
-    findings = made.make_case(tmp_path, messages, {"seller": 1}, drove={"Offer": 1}).findings()
-    (dossier,) = dossiers(findings, findings.leads[:1].tolist())
+    dossier = made.make_case(tmp_path, messages, {"seller": 1}, drove={"Offer": 1}).dossier()
     assert [exhibit.view for exhibit in dossier.exhibits] == ["similar"] + ["sample"] * 7
 
 
 def test_short_messages_will_do_where_all_are_short(made, tmp_path):
     texts = [made.prose(day)[:47] for day in range(9)] + ["ok", "ok thanks"]
     messages = [made.message("lead", ["pal"], "", text, day) for day, text in enumerate(texts)]
-    findings = made.make_case(tmp_path, messages, {"lead": 1}).findings()
-    (dossier,) = dossiers(findings, findings.leads[:1].tolist())
+    dossier = made.make_case(tmp_path, messages, {"lead": 1}).dossier()
     assert [len(exhibit.words) for exhibit in dossier.exhibits] == [6] * 8
 
 
@@ -50,19 +45,17 @@ def test_no_one_sender_fills_a_dossier(made, tmp_path):
     messages = [made.message("busy", ["lead"], f"Note {day}", made.prose(day), day) for day in range(9)]
     messages += [made.message(name, ["lead"], name, made.prose(ord(name))) for name in "abc"]
     drove = {f"Note {day}": 10 + day for day in range(9)} | {"a": 1}
-    findings = made.make_case(tmp_path, messages, {"lead": 1}, drove=drove).findings()
-    (dossier,) = dossiers(findings, findings.leads[:1].tolist())
+    dossier = made.make_case(tmp_path, messages, {"lead": 1}, drove=drove).dossier()
     assert [exhibit.message.subject for exhibit in dossier.exhibits] == ["Note 8", "Note 7", "a", "b", "c"]
 
 
 def test_links_count_small_group_mail_each_way(case, ann):
     (link,) = ann.links
-    assert (link.subject.person, link.wrote, link.received, link.together) == ("boss@x.com", 1, 3, 0)
+    assert (link.subject.person, [count.total for count in link.counts]) == ("boss@x.com", [1, 3, 0])
     assert link.span == "2024-01-11 to 2024-02-11"
-    assert sorted(ann.exhibits[n - 1].message.subject for n in link.exhibits) == ["Again", "Side deal"]
-    findings = case.findings()
-    (eve,) = dossiers(findings, findings.leads[1:2].tolist())
-    assert (eve.links, eve.unlinked, eve.marks) == ([], 1, ["little_mail"])
+    eve = case.dossier(2)
+    assert (eve.links, eve.other_subjects) == ([], 1)
+    assert "little mail" in eve.cautions[0]
 
 
 def test_views_and_counts(ann):
@@ -70,10 +63,14 @@ def test_views_and_counts(ann):
         "similar": (0.75, 2),
         "standing": (0.25, 2),
     }
-    assert (ann.wrote, ann.received, ann.in_degree) == (2, 7, 2)
-    assert {who.person: count for who, count in ann.contacts} == {"bob@x.com": 5, "boss@x.com": 4}
-    assert (sum(ann.activity.wrote), sum(ann.activity.received), ann.activity.elsewhere) == (1, 7, 1)
-    assert [community.size for community in ann.broker.joins] == [9, 8]
+    assert (ann.wrote.total, ann.received.total) == (2, 8)
+    assert [(one.who.person, one.messages.total) for one in ann.contacts] == [
+        ("bob@x.com", 5),
+        ("boss@x.com", 4),
+        ("out@y.org", 1),
+    ]
+    assert (sum(ann.activity.wrote), sum(ann.activity.totals), ann.activity.elsewhere) == (1, 9, 1)
+    assert [members[0].person for members in ann.broker.joins] == ["bob@x.com", "boss@x.com"]
 
 
 @pytest.mark.parametrize(("days", "unit"), [(1, "day"), (90, "day"), (900, "month"), (90_000, "year")])
@@ -88,6 +85,7 @@ def test_the_time_axis_fits_the_mail_and_loses_none(days, unit):
 
 def test_explain_prints_anyone(tag):
     assert "A known subject: rank 1 of 17" in tag("explain", "BOSS@x.com")
+    assert "out of scope" in tag("explain", "out@y.org")
     printed = tag("explain", "ann", "archer")
     assert "Lead 1: rank 2 of 17" in printed
     assert "| Keep the Raptor\n    | hedge off the books" in printed
@@ -97,19 +95,16 @@ def test_explain_prints_anyone(tag):
     ("typed", "fault"),
     [
         ("Archer", "fits several people"),
-        ("Arch", "did you mean ann@x.com, bob"),
-        ("out@y.org", "out of scope"),
+        ("Arch", "did you mean bob@x.com, ann"),
+        ("nobody@y.org", "nobody in the mail"),
     ],
 )
 def test_explain_guesses_nobody(tag, typed, fault):
     assert fault in tag("explain", typed)
 
 
-@pytest.mark.parametrize(
-    "words", [["explain", "eve@x.com", "--full"], ["search", "needle"], ["search", "needle", "--full"]]
-)
-def test_mail_cannot_drive_the_terminal_or_pass_for_a_heading(tag, words):
-    printed = tag(*words)
+def test_mail_cannot_drive_the_terminal_or_pass_for_a_heading(tag):
+    printed = tag("explain", "eve@x.com", "--full")
     assert "owned" in printed
     assert all(letter.isprintable() or letter in "\n\t" for letter in printed)
-    assert printed.splitlines().count("Exhibits") == (words[0] == "explain")
+    assert printed.splitlines().count("Exhibits") == 1

@@ -7,13 +7,11 @@ import networkx as nx
 import pytest
 
 from stages import report
-from tag_core.base.errors import TagError
-from tag_core.base.store import read_table, write_table
 from tag_core.report.exports import MAX_CELL
 
 
 def rows(path):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -45,7 +43,7 @@ def test_exhibits_hold_the_whole_message(case):
 def test_graphml_holds_the_network(case):
     graph = nx.read_graphml(case.report("network.graphml"))
     nodes = {data["person"]: node for node, data in graph.nodes(data=True)}
-    assert (len(graph), graph.number_of_edges()) == (17, case.findings().network.counts.nnz)
+    assert (len(graph), graph.number_of_edges()) == (17, case.findings().mail.network.counts.nnz)
     assert graph[nodes["boss@x.com"]][nodes["ann@x.com"]]["weight"] == 3
     assert graph[nodes["ann@x.com"]][nodes["boss@x.com"]]["weight"] == 1
     assert graph.nodes[nodes["eve@x.com"]]["label"].startswith("<script>")
@@ -77,11 +75,3 @@ def test_a_second_run_gives_the_same_bytes(case):
         report.main("case")
     assert len(before) == 7
     assert before == {path: path.read_bytes() for path in case.report("").iterdir()}
-
-
-def test_results_of_another_run_are_refused(made, tmp_path):
-    case = made.make_case(tmp_path, [made.message("a", ["b"])])
-    path = tmp_path / "data/case/verdicts.parquet"
-    write_table(path, read_table(path).slice(1))
-    with pytest.raises(TagError, match="different runs"):
-        case.findings()

@@ -5,8 +5,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tag_core.report.disk import geodesic, lay_out
-from tag_core.report.picture import RADIUS, draw
+from tag_core.report.charts.disk import geodesic, lay_out
+from tag_core.report.charts.picture import RADIUS, around_leads
 
 
 def hyperbolic_distances(points):
@@ -38,7 +38,7 @@ def test_an_arc_meets_the_rim_at_right_angles():
 def test_a_hairball_is_drawn_with_few_ties_and_room_for_names(made, tmp_path):
     people = [f"person.number.{number}" for number in range(70)]
     messages = [made.message(person, people[number + 1 :]) for number, person in enumerate(people)]
-    picture = draw(made.make_case(tmp_path, messages, subjects=people[:25]).findings())
+    picture = around_leads(made.make_case(tmp_path, messages, subjects=people[:25]).findings())
     assert [sum(dot.kind == kind for dot in picture.dots) for kind in ("lead", "subject")] == [30, 20]
     assert len(picture.dots) - 1 <= len(picture.arcs) <= 3 * len(picture.dots)
     assert all(np.hypot(dot.x, dot.y) < RADIUS for dot in picture.dots)

@@ -2,27 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tag_core.base.subject_lines import subject_key
-from tag_core.report.findings import Findings
+from tag_core.rank.views.view import view_class
+from tag_core.report.findings import Findings, Person
+from tag_core.report.reasons import Reason
 from tag_core.search.messages import Message
 
 SAMPLE = "sample"
-WHY = {
-    "standing": "from a well-connected sender",
-    "content": "unusual in content",
-    "similar": "like the known subjects' mail",
-    "circle": "shared with a known subject",
-    SAMPLE: "a sample of their mail, which no view singled out",
-}
 LAST_RESORT = {"standing", SAMPLE}  # these say nothing of what a message holds, or of a subject
 SHORTLIST = 4  # messages read for each place in a dossier, per view, of those written and of the others
-PEOPLE_AT_ONCE = 100
 FEWEST_WORDS, AMPLE_WORDS = 20, 50  # distinct ones
 MOST_CHARACTERS = 6000  # longer mail is mostly pasted articles and digests
 MOST_FROM_ONE_SENDER = 2
@@ -33,15 +27,16 @@ _WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W\d_]{2,}")  # scripts without spaces co
 
 @dataclass(frozen=True)
 class Exhibit:
-    mail: int
+    row: int
     message: Message
     part: str  # "wrote", "received" or "is named"
     view: str  # what picked it
     pull: float  # how much it drove that view, for this person
+    personal: bool  # whether a person wrote it to a small group
 
     @property
     def why(self) -> str:
-        return WHY.get(self.view, f"drove the {self.view} view")
+        return "a sample of their mail" if self.view == SAMPLE else view_class(self.view).mail_reason
 
     @cached_property
     def words(self) -> set[str]:
@@ -52,20 +47,21 @@ class Exhibit:
         return subject_key(self.message.subject[:300])[0]
 
 
-def pick_exhibits(findings: Findings, shares: Mapping[int, Mapping[str, float]]) -> Iterator[list[Exhibit]]:
-    """The exhibits of each person in turn, given how much each view lifts that person."""
-    rows, senders, people = findings.network.mail["row"].to_numpy(), findings.senders, list(shares)
-    personal = findings.small_group & ~(findings.people["automated"].to_numpy()[senders] & (senders >= 0))
-    for start in range(0, len(people), PEOPLE_AT_ONCE):
-        batch = people[start : start + PEOPLE_AT_ONCE]
-        shortlists = [list(_shortlist(findings, person, shares[person], personal)) for person in batch]
-        messages = findings.messages.fetch([rows[mail] for listed in shortlists for mail, _, _ in listed])
-        for person, listed in zip(batch, shortlists, strict=True):
-            candidates = [
-                Exhibit(mail, messages[rows[mail]], _part(senders[mail], person), view, pull)
-                for mail, view, pull in listed
-            ]
-            yield _choose(candidates, shares[person], personal, findings.settings.exhibits)
+def pick_exhibits(findings: Findings, who: Person, reasons: list[Reason], rows: np.ndarray) -> list[Exhibit]:
+    """Out of the person's messages at `rows`. Someone in scope is ranked by the mail in scope alone."""
+    mail, lifts = findings.mail, {reason.view: reason.lift for reason in reasons}
+    rows = rows[mail.in_network[rows] >= 0] if who.rank else rows
+    senders = mail.senders[rows]
+    by_a_program = mail.everyone["automated"].to_numpy()[senders] & (senders >= 0)
+    personal = (mail.audience[rows] <= findings.settings.small_group) & ~by_a_program
+    listed = list(_shortlist(findings, rows, senders == who.number, personal, lifts))
+    places = sorted({place for place, _, _ in listed})
+    messages = dict(zip(places, mail.index.fetch(rows[places]), strict=True))
+    candidates = [
+        Exhibit(int(rows[at]), messages[at], _part(senders[at], who.number), view, pull, bool(personal[at]))
+        for at, view, pull in listed
+    ]
+    return _choose(candidates, lifts, findings.settings.exhibits)
 
 
 def _part(sender: int, person: int) -> str:
@@ -73,28 +69,25 @@ def _part(sender: int, person: int) -> str:
 
 
 def _shortlist(
-    findings: Findings, person: int, views: Mapping[str, float], personal: np.ndarray
+    findings: Findings, rows: np.ndarray, wrote: np.ndarray, personal: np.ndarray, views: Iterable[str]
 ) -> Iterator[tuple[int, str, float]]:
-    """The mail that drove each view most, where a message counts for less the more people share it."""
-    mail = findings.mail_of(person)
-    audience = np.maximum(findings.network.mail["audience"].to_numpy()[mail], 1)
-    directness, wrote = 1 / np.sqrt(audience), findings.senders[mail] == person
+    """The places in `rows` of the mail that drove each view most. The more share it, the less it counts."""
+    directness = 1 / np.sqrt(np.maximum(findings.mail.audience[rows], 1))
+    numbers = findings.mail.in_network[rows]
     pulls = {
-        view: np.nan_to_num(findings.mail_scores[view].take(mail).to_numpy()) * directness
+        view: np.nan_to_num(findings.mail_scores[view].take(numbers).to_numpy()) * directness
         for view in views
         if view in findings.mail_scores.column_names
     }
     for view, pull in (pulls | {SAMPLE: directness}).items():
-        order = np.lexsort([-pull, ~personal[mail]])
+        order = np.lexsort([-pull, ~personal])
         most = findings.settings.exhibits * (2 if view in LAST_RESORT else SHORTLIST)
         for part in (wrote, ~wrote):
             for place in order[(part & (pull > 0))[order]][:most]:
-                yield int(mail[place]), view, float(pull[place])
+                yield int(place), view, float(pull[place])
 
 
-def _choose(
-    candidates: list[Exhibit], shares: Mapping[str, float], personal: np.ndarray, places: int
-) -> list[Exhibit]:
+def _choose(candidates: list[Exhibit], shares: Mapping[str, float], places: int) -> list[Exhibit]:
     """Views take turns by their shares, as do written and received mail. Lesser mail fills up to half."""
     chosen: list[Exhibit] = []
 
@@ -103,7 +96,7 @@ def _choose(
             had = Counter((exhibit.view, exhibit.part) for exhibit in chosen)
             chosen.append(min(offered, key=lambda e: _turn(e, had[e.view, e.part], shares.get(e.view, 0))))
 
-    good = _substantive([exhibit for exhibit in candidates if personal[exhibit.mail]])
+    good = _substantive([exhibit for exhibit in candidates if exhibit.personal])
     take([exhibit for exhibit in good if exhibit.view not in LAST_RESORT], places, True)
     # What they themselves wrote may be the reason for their rank, even if it is bulk mail or a single line.
     take([e for e in candidates if e.view not in LAST_RESORT and e.part == "wrote"], (places + 1) // 2, False)
@@ -127,7 +120,7 @@ def _substantive(exhibits: list[Exhibit]) -> list[Exhibit]:
 
 
 def _adds(exhibit: Exhibit, chosen: Sequence[Exhibit], varied: bool) -> bool:
-    if any(exhibit.mail == other.mail or (varied and _repeats(exhibit, other)) for other in chosen):
+    if any(exhibit.row == other.row or (varied and _repeats(exhibit, other)) for other in chosen):
         return False
     same_sender = sum(other.message.sender == exhibit.message.sender for other in chosen)
     return not varied or exhibit.part != "received" or same_sender < MOST_FROM_ONE_SENDER

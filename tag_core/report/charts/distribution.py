@@ -39,12 +39,10 @@ class Distribution:
 def distribution(findings: Findings) -> Distribution:
     scores = findings.people["score"].to_numpy()
     edges = np.histogram_bin_edges(scores[np.isfinite(scores)].astype(float).round(9), BINS)
-    counts, _ = np.histogram(scores[findings.unlabelled].clip(edges[0], edges[-1]), edges)
-    cleared = findings.order[
-        ~np.isin(findings.order, np.concatenate([findings.unlabelled, findings.subjects]))
-    ]
+    counts, _ = np.histogram(scores[findings.leads].clip(edges[0], edges[-1]), edges)
 
-    def marked(people: np.ndarray) -> list[Person]:
+    def marked(label: str) -> list[Person]:
+        people = np.intersect1d(findings.groups[label], findings.mail.in_scope)
         return [findings.person(number) for number in people[:: len(people) // MAX_MARKED + 1]]
 
-    return Distribution(edges[0], edges[-1], counts.tolist(), marked(findings.subjects), marked(cleared))
+    return Distribution(edges[0], edges[-1], counts.tolist(), marked("subject"), marked("cleared"))

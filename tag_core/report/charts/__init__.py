@@ -1,0 +1,1 @@
+"""The numbers behind the pictures and charts, which the templates draw."""

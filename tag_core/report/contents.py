@@ -1,0 +1,86 @@
+"""Which people and messages the offline report holds. Only those are links in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tag_core.report.charts.picture import around_leads
+from tag_core.report.communities import top_brokers
+from tag_core.report.correspondence import Count
+from tag_core.report.dossier.dossier import NO_ROWS, Dossier, dossier_of
+from tag_core.report.findings import Findings, Person
+from tag_core.report.links import Links
+from tag_core.report.matter_story import Story
+from tag_core.search.messages import Message
+
+MAX_LISTED = 20_000  # people in the table, beside those who have a dossier
+MAX_FLAGGED, MAX_SUBJECTS = 500, 200  # who get a dossier for that reason alone
+LINKED_MESSAGES = 5000  # shared out among the counts of mail with known subjects; each gets at least one
+
+
+@dataclass(frozen=True)
+class Listing:
+    number: int
+    count: Count
+    rows: list[int]  # those of the counted messages that the page holds, oldest first
+
+
+class Contents(Links):
+    def __init__(self, findings: Findings, stories: list[Story]) -> None:
+        self.findings, self.stories = findings, stories
+        self.picture, self.brokers = around_leads(findings), top_brokers(findings)
+        self.withheld = np.unique(np.concatenate([NO_ROWS, *(story.privileged for story in stories)]))
+        self.dossiers = {n: dossier_of(findings, n, self.withheld) for n in self._with_dossiers().tolist()}
+        order = findings.order
+        listed = (np.arange(len(order)) < min(len(findings.ranked), MAX_LISTED)) | np.isin(
+            order, [*self.dossiers]
+        )
+        self.people = [findings.person(number) for number in order[listed]]
+        held = {event.row for story in stories for event in story.events}
+        held |= {exhibit.row for story in stories for part in story.parts for exhibit in part.exhibits}
+        held -= set(self.withheld.tolist())
+        self.listings = self._listings(held)
+        self.messages = dict(zip(sorted(held), findings.mail.index.fetch(sorted(held)), strict=True))
+        self._ids = {message.message for message in self.messages.values()}
+
+    def person(self, who: Person) -> str | None:
+        if who.number not in self.dossiers:
+            return None
+        return f"#lead-{who.lead}" if who.lead else f"#person-{who.number}"
+
+    def mail(self, query: str) -> str | None:
+        return f"#list-{self.listings[query].number}" if query in self.listings else None
+
+    def message(self, message: Message) -> str | None:
+        return f"#message-{message.message}" if message.message in self._ids else None
+
+    def _with_dossiers(self) -> np.ndarray:
+        """The best leads, the flagged, the known subjects, and whoever the other sections are about."""
+        findings = self.findings
+        wanted = [*findings.leads[: findings.settings.leads], *findings.groups["flag"][:MAX_FLAGGED]]
+        wanted += [*findings.subjects[:MAX_SUBJECTS], *(broker.who.number for broker in self.brokers)]
+        wanted += [dot.who.number for dot in self.picture.dots]
+        wanted += findings.mail.numbers_of([part.person for story in self.stories for part in story.parts])
+        return findings.order[np.isin(findings.order, wanted)]
+
+    def _listings(self, held: set[int]) -> dict[str, Listing]:
+        """Adds its picks to `held`. It prefers messages that are there already, then the most private."""
+        mail, listings = self.findings.mail, {}
+        counts = {
+            count.query: count for one in self.dossiers.values() for count in _linked(one) if count.total
+        }
+        each = max(LINKED_MESSAGES // max(len(counts), 1), 1)
+        for number, count in enumerate(counts.values(), 1):
+            rows = np.setdiff1d(mail.rows(count.query), self.withheld)
+            new = np.array([row not in held for row in rows.tolist()], bool)
+            rows = rows[np.lexsort([mail.audience[rows], new])[: max(each, min((~new).sum(), 10))]]
+            held.update(rows.tolist())
+            listings[count.query] = Listing(
+                number, count, rows[np.argsort(mail.dates[rows], kind="stable")].tolist()
+            )
+        return listings
+
+
+def _linked(dossier: Dossier) -> list[Count]:
+    steps = dossier.chain.steps if dossier.chain else []
+    return [*(count for link in dossier.links for count in link.counts), *(step.messages for step in steps)]

@@ -1,0 +1,104 @@
+"""Everything that is said about one person, for the report, the workspace and the terminal alike."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from tag_core.base.wording import counted
+from tag_core.rank.views.view import view_class
+from tag_core.report.charts.activity import Activity
+from tag_core.report.communities import Broker, broker_of
+from tag_core.report.correspondence import Count
+from tag_core.report.dossier import contacts
+from tag_core.report.dossier.exhibits import Exhibit, pick_exhibits
+from tag_core.report.findings import Findings, Person
+from tag_core.report.reasons import Reason
+
+LITTLE_MAIL = 10
+CAUTIONS = {
+    "mailbox_owner": "Their mailbox was collected, so more of their mail is here than of other people's. "
+    "That lifts them wherever mail or contacts are counted.",
+    "mail_missing": "Nearly all of their own mail is missing: many write to them, but little that they wrote "
+    "was collected. Their rank rests on what others sent them.",
+    "automated": "Their mail looks automated: this may be a program.",
+    "role_account": "This looks like a role or shared address, which several people may have used.",
+}
+NO_ROWS = np.array([], np.int64)
+
+
+@dataclass(frozen=True)
+class Dossier:
+    who: Person
+    p_value: float | None
+    aliases: list[tuple[str, str]]  # each other address, and why it is theirs
+    wrote: Count
+    received: Count
+    in_reports: bool  # whether some of `received` are reports that only name them
+    outbound: Count  # what they wrote to anyone outside the organisation
+    private: Count  # and to private addresses
+    outside_contacts: list[contacts.Contact]
+    private_contacts: list[contacts.Contact]
+    reasons: list[Reason]
+    chain: contacts.Chain | None
+    links: list[contacts.SubjectLink]
+    linked: int  # known subjects, of whom `links` holds the closest
+    other_subjects: int  # all the known subjects but this person
+    contacts: list[contacts.Contact]
+    activity: Activity | None
+    broker: Broker | None
+    writes_for: Person | None
+    assistants: list[Person]
+    cautions: list[str]
+    exhibits: list[Exhibit]
+
+
+def dossier_of(findings: Findings, number: int, withheld: np.ndarray = NO_ROWS) -> Dossier:
+    """The messages at the rows `withheld` are counted, but never shown."""
+    mail, who = findings.mail, findings.person(number)
+    rows, sender = mail.mail_of(number), mail.term("from", number)
+    reasons = findings.reasons.of(findings.place(who)) if who.rank else []
+    by_ties = any(view_class(reason.view).follows_ties for reason in reasons)
+    merged = mail.merges.filter(pc.equal(mail.merges["person"], who.person))
+    why = dict(zip(merged["address"].to_pylist(), merged["reason"].to_pylist(), strict=True))
+    links, linked = contacts.subject_links(findings, number)
+    outside, private = (mail.everyone[column].to_numpy() for column in ("outside", "private"))
+    principal = findings.value("writes_for", number)
+    assistants = pc.indices_nonzero(pc.equal(mail.everyone["writes_for"], who.person).fill_null(False))
+    return Dossier(
+        who=who,
+        p_value=findings.value("p_value", number),
+        aliases=[(address, why.get(address, "")) for address in who.addresses if address != who.person],
+        wrote=mail.count(sender),
+        received=mail.count(who.messages.query, f"-{sender}"),
+        in_reports=bool((mail.senders[rows] < 0).any()),
+        outbound=mail.count(sender, "is:outbound"),
+        private=mail.count(sender, "is:private"),
+        outside_contacts=contacts.written_to(findings, number, outside & ~private),
+        private_contacts=contacts.written_to(findings, number, private),
+        reasons=reasons,
+        chain=contacts.chain_to_subject(findings, number) if by_ties else None,
+        links=links,
+        linked=linked,
+        other_subjects=int((findings.subjects != number).sum()),
+        contacts=contacts.close_contacts(findings, number),
+        activity=mail.calendar.activity(mail.dates[rows], mail.senders[rows] == number),
+        broker=broker_of(findings, number),
+        writes_for=findings.known_as(principal) if principal else None,
+        assistants=[findings.person(other) for other in assistants.to_pylist()],
+        cautions=_cautions(findings, who),
+        exhibits=pick_exhibits(findings, who, reasons, np.setdiff1d(rows, withheld, assume_unique=True)),
+    )
+
+
+def _cautions(findings: Findings, who: Person) -> list[str]:
+    cautions = [CAUTIONS[note] for note in who.notes if note in CAUTIONS]
+    if who.messages.total < LITTLE_MAIL:
+        cautions.append("There is little mail to go on. Little mail is not innocence.")
+    if who.rank:
+        plain = findings.reasons.standing("in_degree", findings.place(who))
+        cautions.append(
+            f"By the number of people in touch with them alone, they would rank {plain.rank:,} "
+            f"of {counted(len(findings.ranked), 'person', 'people')}. Here they rank {who.rank:,}."
+        )
+    return cautions

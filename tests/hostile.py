@@ -1,0 +1,14 @@
+"""What mail may hold to attack whoever reads it."""
+
+from tag_core.base.store import read_table, write_table
+
+SCRIPT = '<script>window.hacked=1</script><img src=x onerror="window.hacked=1">'
+CONTROLS = "\x1b[2J\x1b]0;owned\x07\x9b31m\r\x08\u202e"
+
+
+def give_hostile_name(graph, person):
+    """Parsing drops such a name, and the pages must not rely on that."""
+    for path in (graph / "people.parquet", graph / "everyone.parquet"):
+        people = read_table(path)
+        names = [SCRIPT + CONTROLS if row["person"] == person else row["name"] for row in people.to_pylist()]
+        write_table(path, people.set_column(1, "name", [names]))
