@@ -1,0 +1,1 @@
+"""The workspace that `tag serve` shows in a browser."""

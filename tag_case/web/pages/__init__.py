@@ -1,0 +1,1 @@
+"""The routes of the workspace, one file for each part of it."""

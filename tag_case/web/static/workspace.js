@@ -1,0 +1,84 @@
+// Keys, and marking without a reload. Every action is a link or a form, which works without this script too.
+
+const one = (selector) => document.querySelector(selector);
+let turn = Promise.resolve();
+
+// Actions run in the order of the keys, so that a quick "j r" marks the message that j opened.
+function inTurn(action) {
+  turn = turn.then(action).catch(() => tell("The workspace does not answer, so that was not saved. Is `tag serve` still running?"));
+}
+
+function tell(words) {
+  one("#told").replaceChildren(Object.assign(document.createElement("p"), { className: "fault", textContent: words }));
+}
+
+// Fetch a page, and put its changing parts in the place of this page's.
+async function load(address, options) {
+  const response = await fetch(address, options);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!response.ok) return tell(page.querySelector("[role=alert]")?.textContent ?? page.body.textContent);
+  const [focused, top] = [document.activeElement.id, one("#list")?.scrollTop];
+  for (const part of all("[data-changes]", page)) document.getElementById(part.id)?.replaceWith(part);
+  history.replaceState(history.state, "", response.url);
+  if (one("#list")) one("#list").scrollTop = top;
+  if (document.activeElement === document.body && focused !== "note") document.getElementById(focused)?.focus();
+  if (document.activeElement === document.body) one("#message")?.focus({ preventScroll: true });
+  showCurrent();
+}
+
+function showCurrent() {
+  one("#list [aria-current]")?.scrollIntoView({ block: "nearest" });
+  one("#message :is(pre, .files) mark")?.scrollIntoView({ block: "nearest" });
+}
+
+function submit(form, button) {
+  const fields = new URLSearchParams(new FormData(form, button));
+  const address = button?.getAttribute("formaction") ?? form.getAttribute("action");
+  return form.method === "post" ? load(address, { method: "POST", body: fields }) : load(`${address}?${fields}`);
+}
+
+function press(target) {
+  if (target.matches("input, select, textarea")) return target.focus(), target.select?.();
+  if (target.matches("aside")) return target.checkVisibility() || target.showPopover(), target.querySelector("a[href]")?.focus();
+  if (target.matches("a[data-quick]")) return load(target.href);
+  if (target.form?.matches("[data-quick]")) return submit(target.form, target);
+  target.click();
+}
+
+// j and k open the next and the previous message, or else move through the rows of a table.
+function step(by) {
+  const rows = all("[data-row]");
+  const at = rows.findIndex((row) => row.contains(document.activeElement));
+  rows[Math.max(0, Math.min(at + by, rows.length - 1))]?.querySelector("a[href]")?.focus();
+}
+
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input:not([type=checkbox]), select, textarea")) {
+    if (event.key === "Escape") event.preventDefault(), event.target.blur(), one("#message")?.focus();
+    return;
+  }
+  const target = () => one(`[data-key="${CSS.escape(event.key)}"]`);
+  const by = { j: 1, k: -1 }[event.key];
+  if (!target() && !by) return;
+  event.preventDefault();
+  if (event.repeat && !by) return; // a key that is held down must not mark mail that nobody saw
+  inTurn(() => (target() ? press(target()) : by && step(by)));
+});
+
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-quick]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  inTurn(() => load(link.href));
+});
+
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.matches("[data-quick]")) return;
+  event.preventDefault();
+  inTurn(() => form.isConnected && submit(form, event.submitter));
+});
+
+addEventListener("input", (event) => event.target.matches("[data-live]") && event.target.form.requestSubmit());
+showCurrent();
