@@ -255,6 +255,7 @@ stages:
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/embeddings.parquet", "data/${key}/scores.parquet", "data/${key}/mail_scores.parquet",
         "data/${key}/labels.json", "data/${key}/verdicts.parquet", "data/${key}/guarantee.json",
+        "data/${key}/documents.parquet", "data/${key}/index.json", "data/${key}/matters",
         "${item.labels}", "${item.decisions}", "${item.merges}", roles.csv,
         stages/run, stages/report.py, tag_case/runtime, tag_case/results, tag_core,
       ]

@@ -12,6 +12,7 @@ from tag_core.base.errors import TagError
 # Each is a module of tag_case.commands, with the functions `add_arguments` and `run`.
 COMMANDS = {
     "init": "make a case folder, or join, change or upgrade one",
+    "serve": "review the case in your browser",
     "search": "find messages by keyword, by meaning or by likeness",
     "explain": "print anyone's dossier",
     "people": "print the ranking, best lead first",
@@ -49,7 +50,7 @@ def main() -> None:
         if args.command != "init":
             _enter(args.case.absolute())
         if "dataset" in args:
-            args.dataset = _dataset(args.dataset)
+            args.dataset = _dataset(args.dataset, or_first=args.command == "serve")
         args.run(args)
 
 
@@ -59,11 +60,11 @@ def _enter(start: Path) -> None:
     os.chdir(next((folder for folder in (start, *start.parents) if (folder / "dvc.yaml").is_file()), start))
 
 
-def _dataset(asked: str | None) -> str:
+def _dataset(asked: str | None, or_first: bool) -> str:
     from tag_case.runtime.params import param
 
     names = list(param(dict[str, object], "datasets"))
-    if asked in names or (asked is None and len(names) == 1):
+    if asked in names or (asked is None and (len(names) == 1 or (names and or_first))):
         return asked or names[0]
     raise TagError(f"choose a dataset with --dataset: {', '.join(names)}")
 
