@@ -26,7 +26,8 @@ LEADS_PER_ROUND = 10
 class Investigator:
     def __init__(self, world: World, seed: int) -> None:
         rng = np.random.default_rng([seed, 2])
-        self.world, self.batch, self.views = world, world.whole, GUIDED
+        self.world, self.batch = world, world.whole
+        self.views: tuple[str, ...] = GUIDED
         self.settings, self.casebook = TrainSettings(seed=seed), Casebook()
         self._unlisted = {True: rng.permutation(world.subjects), False: rng.permutation(world.others)}
         self._seen: set[str] = set()  # what a machine remembers of its rankings

@@ -7,6 +7,7 @@ from pathlib import Path
 from tag_core.base.dates import ORDERS, BadDate, parse_date
 from tag_core.base.errors import TagError
 from tag_core.base.sheets import Row, read_sheet
+from tag_core.base.spelling import plain_id, tidy
 from tag_core.rank.labels import label_in
 from tag_core.rank.timing import stamp
 
@@ -32,11 +33,15 @@ class Entry:
 
 def read_role_log(path: Path, dataset: str) -> list[Entry]:
     rows = read_sheet(path, REQUIRED, is_data=lambda row: bool(row["role"])) if path.exists() else []
-    return [_entry(path, row) for row in rows if row["dataset"] == dataset]
+    return [_entry(path, row) for row in rows if _word(row["dataset"]) == _word(dataset)]
+
+
+def _word(cell: str) -> str:
+    return tidy(cell).casefold().rstrip(".")
 
 
 def _entry(path: Path, row: Row) -> Entry:
-    role, size = row["role"].casefold(), row["draw_size"]
+    role, size = _word(row["role"]), plain_id(row["draw_size"])
     if not row["person"] or role not in (GUIDE, CALIBRATION, DRAWN):
         raise _altered(path, row, f"a person and the role {GUIDE}, {CALIBRATION} or {DRAWN}")
     if role == DRAWN and not (size.isdecimal() and int(size[:9])):

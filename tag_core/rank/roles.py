@@ -58,4 +58,5 @@ def share_out(subjects: np.ndarray, guided: bool, settings: TrainSettings) -> Ro
     guiding = settings.guides if guided else 0
     if guiding and len(subjects) - guiding < settings.min_calibrators:
         guiding = len(subjects)
-    return Roles(*(Known(np.sort(group)) for group in (subjects, subjects[:guiding], subjects[guiding:])))
+    guides, calibrators = (Known(np.sort(group)) for group in np.split(subjects, [guiding]))
+    return Roles(Known(np.sort(subjects)), guides, calibrators)

@@ -149,3 +149,15 @@ def test_confirming_the_contacts_of_calibrating_subjects_marks_nobody_clear(case
     below = {row["person"] for row in case.table("people") if float(row["score"]) < lowest}
     assert len(below) > len(clear) and case.having(verdict="clear") <= clear
     assert case.repro()["verdict"].to_pylist().count("clear") <= len(clear)
+
+
+def test_roles_saved_by_a_spreadsheet_stay_as_they_are_and_altered_ones_are_refused(case):
+    case.tag("draw")
+    first, (header, *rows) = calibrating(case), Path("roles.csv").read_text().splitlines()
+    saved = "\r\n".join([header, *sorted(rows, reverse=True)]).replace(",59,", ",59.0,").replace(",", ";")
+    Path("roles.csv").write_text(saved.title(), encoding="utf-8-sig")
+    case.set(seed=1)
+    assert calibrating(case) == first and len(case.table("draw")) == 59
+    Path("roles.csv").write_text(saved.replace("guide", "helper"))
+    with pytest.raises(TagError, match="restore the file"):
+        case.tag("roles")
