@@ -246,6 +246,15 @@ stages:
         - data/${key}/verdicts.parquet: *private
         - data/${key}/guarantee.json: *private
 
+  # The report reads this copy of the matters, so that marking a message meanwhile does not restart it.
+  marks:
+    foreach: ${datasets}
+    do:
+      cmd: exec sh stages/run marks ${key}
+      deps: ["matters/${key}", stages/run, stages/marks.py, tag_case/runtime]
+      outs:
+        - data/${key}/matters: *private
+
   report:
     foreach: ${datasets}
     do:
