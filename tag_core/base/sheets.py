@@ -84,6 +84,12 @@ def load_sheet(path: Path, required: Sequence[str]) -> tuple[Header | None, list
     return header, sheets[sheet]
 
 
+def as_csv(path: Path, required: Sequence[str]) -> bytes:
+    """The bytes of a table as they are, or of a workbook's sheet as CSV."""
+    content = path.read_bytes()
+    return for_excel("".join(load_sheet(path, required)[1])) if is_workbook(content) else content
+
+
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Write a CSV file. Numbers stay numbers, None and NaN are empty, and no text becomes a formula."""
     with replacing(path) as scratch:
@@ -110,6 +116,3 @@ def _guarded(value: object) -> object:
     if isinstance(value, str):
         return "'" + value if _FORMULA.match(value) else value
     return None if value != value else value  # only NaN differs from itself
-
-
-_lines = sheet_lines

@@ -66,13 +66,16 @@ class _Run:
     def rows(self, sources: list[Path], scratch: Path, workers: Workers) -> Iterator[pa.Table]:
         work = partial(open_shard, self._settings, self.version)
         attached = attached_files(sources, self._is_new)
-        waiting: Iterator[Waiting] | None = (Waiting(sha256, content, sha256) for sha256, content in attached)
-        while waiting:
-            later = TemporaryFile(dir=scratch)  # noqa: SIM115  # has no name, and is closed by _read_back
+        waiting: Iterator[Waiting] = (Waiting(sha256, content, sha256) for sha256, content in attached)
+        while True:
+            later = TemporaryFile(dir=scratch)  # noqa: SIM115  # the next round reads and closes it
             for results in map_shards(work, self._shards(waiting), workers):
                 rows = [row for result in results if (row := self._settle(result, later))]
                 yield pa.Table.from_pylist(rows, DOCUMENTS)
-            waiting = self._read_back(later) if later.tell() else later.close()
+            if not later.tell():
+                break
+            waiting = self._read_back(later)
+        later.close()
         yield from self._earlier.rows(self.kept)
 
     def _is_new(self, sha256: str) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from tag_core.extract.schema import Problem
 from tag_core.extract.settings import ExtractSettings
 
+MAX_MEMBERS = 20_000  # directly inside one file
+
 
 @dataclass(frozen=True)
 class Job:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tag_core.base.errors import DiskFull
 from tag_core.base.guarded import Crashed, Limits, OutOfMemory, Stopped, TooSlow, guarded
-from tag_core.extract.extraction import Extraction, Job
+from tag_core.extract.extraction import MAX_MEMBERS, Extraction, Job
 from tag_core.extract.formats import containers, office, pdf, scans, texts
 from tag_core.extract.kinds import kind_of
 from tag_core.extract.schema import Problem
@@ -54,7 +54,11 @@ def extract(content: bytes, settings: ExtractSettings) -> Extraction:
         result = Extraction(problem=Problem.UNPACKS_TOO_FAR)
     except Exception as error:  # each library has errors of its own
         result = Extraction(problem=Problem.DAMAGED, detail=str(error) or type(error).__name__)
-    if len(result.text) > settings.max_characters:
+    if len(result.members) > MAX_MEMBERS:
+        result = Extraction(result.text, problem=Problem.TOO_MANY_FILES)
+    elif sum(len(member.content) for member in result.members) > settings.max_file_mb << 20:
+        result = Extraction(result.text, problem=Problem.UNPACKS_TOO_FAR)
+    elif len(result.text) > settings.max_characters:
         result.problem = Problem.TOO_LONG
     result.kind = kind
     result.text = printable(result.text[: settings.max_characters])

@@ -52,12 +52,12 @@ def kind_of(content: bytes) -> str:
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, content, re.DOTALL):
             return kind
-    if _PDF.match(content):
-        return "pdf"
     if mbox.recognises(file):
         return "mbox"
     if eml.recognises(file) and _MAIL.search(file.head):
         return "mail"
+    if _PDF.match(content):
+        return "pdf"
     start = decode(content[:_HEAD]).rstrip("\0")
     if len(_CONTROL.findall(start)) > 1 + len(start) // 50:
         return "unknown"

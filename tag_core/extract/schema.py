@@ -30,6 +30,7 @@ class Problem(StrEnum):
     PARTLY_UNPACKED = "some of the files inside it could not be unpacked"
     TOO_LARGE = "larger than extract.max_file_mb"
     UNPACKS_TOO_FAR = "unpacks to more than extract.max_file_mb or extract.max_unpacked_mb"
+    TOO_MANY_FILES = "holds too many files"
     TOO_DEEP = "nested deeper than extract.max_depth"
     TOO_MANY_PAGES = "read only as far as extract.max_pages"
     TOO_LONG = "read only as far as extract.max_characters"

@@ -16,7 +16,7 @@ from tag_core.extract.schema import Problem
 from tag_core.extract.settings import ExtractSettings
 
 _LIBRARIES = ("chardetng-py", "lxml", "office-oxide", "pypdfium2", "python-calamine", "striprtf")
-_CODE = ("extract", "read/archives", "read/formats/mime", "read/formats/outlook", "base/decoding.py")
+_CODE = ("base", "read", "extract")  # the folders on which the stage depends
 _RESULT_BYTES = 64 << 20  # past this, the rest of a shard is handed back
 _TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every machine
 
@@ -45,7 +45,7 @@ def extractor_version(settings: ExtractSettings) -> str:
     """All that a file's text depends on, apart from its bytes."""
     root, code = Path(__file__).parents[1], hashlib.sha256(settings.model_dump_json().encode())
     for part in _CODE:
-        for file in sorted((root / part).rglob("[!.]*.py")) or [root / part]:
+        for file in sorted((root / part).rglob("[!.]*.py")):
             code.update(file.read_bytes())
     parts = [
         f"code and settings {code.hexdigest()[:12]}",

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tag_core.base.errors import TagError
 from tag_core.base.logs import append_rows
-from tag_core.base.sheets import read_sheet, write_sheet
+from tag_core.base.sheets import as_csv, read_sheet, write_sheet
 from tests.packing import workbook
 
 COLUMNS = ["person", "label"]
@@ -94,3 +94,4 @@ def test_a_workbook_is_read_and_never_overwritten(tmp_path):
     with pytest.raises(TagError, match="is a workbook"):
         append_rows(tmp_path / "sheet.csv", [{"person": "bo", "label": 1}], COLUMNS)
     assert (tmp_path / "sheet.csv").read_bytes() == book
+    assert as_csv(tmp_path / "sheet.csv", COLUMNS).splitlines()[1:3] == [b"Person,Label", b'"Lee, Ann",1']

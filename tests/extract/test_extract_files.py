@@ -101,6 +101,13 @@ def test_the_bytes_do_not_depend_on_workers_or_shards(extracted, monkeypatch):
     assert stored(extracted([INNER, b"y", OUTER, b"x"], workers=2)) == alone
 
 
+def test_a_file_that_stops_its_extractor_is_listed_and_the_run_goes_on(extracted):
+    slow = b"{\\rtf1 " + b"{\\b x}" * 3_000_000
+    documents = Documents(extracted([slow, b"first"], max_seconds=0.2))
+    assert documents.get(digest(slow)).problem == Problem.TOO_SLOW
+    assert documents.get(digest(b"first")).text == "first"
+
+
 def test_a_worker_with_other_libraries_is_refused():
     with pytest.raises(TagError, match="install the same"):
         shard.open_shard(ExtractSettings(), "pypdfium2 1.0", [])

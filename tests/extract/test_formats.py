@@ -169,6 +169,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -1/O({'o' * 32})/U({'u' * 32})>>/I
             zipped({"mimetype": "", "content.xml": '<!DOCTYPE c [<!ENTITY a "b">]><c>&a;</c>'}),
             {},
         ),
+        (Problem.PARTLY_UNPACKED, tarred({"a": b"whole", "b": bytes(999)})[:1700], {}),
         (Problem.UNKNOWN, b"MZ" + bytes(range(256)), {}),
         (Problem.EMPTY, b"", {}),
         (Problem.TOO_MANY_PAGES, pdf(typed("1"), typed("2")), {"max_pages": 1}),

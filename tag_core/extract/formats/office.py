@@ -22,7 +22,8 @@ _AFTER = {"p": "\n", "h": "\n", "line-break": "\n", "tab": "\t", "s": " ", "crea
 
 
 def office(job: Job, kind: str) -> Extraction:
-    members, more = [], []
+    members: list[Member] = []
+    more: list[str] = []
     if job.content.startswith(b"PK"):
         with _package(job) as package:
             embedded = filter(None, map(_EMBEDDED.fullmatch, package.namelist()))
@@ -43,8 +44,7 @@ def _shown_text(content: bytes, kind: Any) -> str:
     if kind == "xlsb":
         rows = (row for name, rows in sheets_of(content).items() for row in [[name], *rows])
         return "\n".join("\t".join(row).rstrip() for row in rows)
-    with office_oxide.Document.from_bytes(content, kind) as document:
-        return document.plain_text()
+    return office_oxide.Document.from_bytes(content, kind).plain_text()
 
 
 def open_document(job: Job, kind: str) -> Extraction:

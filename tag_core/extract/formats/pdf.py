@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
+from contextlib import suppress
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -39,10 +40,7 @@ def pdf(job: Job, kind: str) -> Extraction:
                     scans += 1
             texts += [text, *_notes(page)]
             page.close()
-        files = map(document.get_attachment, range(document.count_attachments()))
-        result = Extraction(
-            "\n".join(texts), [Member(file.get_name(), bytes(file.get_data())) for file in files]
-        )
+        result = Extraction("\n".join(texts), list(_attached(document)))
     if pages > job.settings.max_pages:
         result.problem, result.detail = Problem.TOO_MANY_PAGES, f"it has {pages:,} pages"
     elif damaged:
@@ -51,6 +49,12 @@ def pdf(job: Job, kind: str) -> Extraction:
         result.problem = Problem.NEEDS_OCR if scans == pages else Problem.PARTLY_SCANNED
         result.detail = f"{scans:,} of {pages:,} pages"
     return result
+
+
+def _attached(document: pdfium.PdfDocument) -> Iterator[Member]:
+    for file in map(document.get_attachment, range(document.count_attachments())):
+        with suppress(pdfium.PdfiumError):  # it only names a file that lies elsewhere
+            yield Member(file.get_name(), bytes(file.get_data()))
 
 
 def _is_picture(page: pdfium.PdfPage, has_text: bool) -> bool:
