@@ -239,7 +239,7 @@ stages:
       deps: [
         "data/${key}/graph", "data/${key}/scores.parquet",
         stages/run, stages/calibrate.py, tag_case/runtime, tag_core/base, tag_core/graph/network.py,
-        tag_core/train/settings.py, tag_core/rank, tag_core/calibrate,
+        tag_core/evidence, tag_core/train, tag_core/rank, tag_core/calibrate,
       ]
       params: [calibrate]
       outs:
@@ -251,7 +251,7 @@ stages:
     foreach: ${datasets}
     do:
       cmd: exec sh stages/run marks ${key}
-      deps: ["matters/${key}", stages/run, stages/marks.py, tag_case/runtime]
+      deps: ["matters/${key}", stages/run, stages/marks.py, tag_case/runtime, tag_core/base]
       outs:
         - data/${key}/matters: *private
 
