@@ -17,7 +17,8 @@ from tag_core.search.messages import Message
 _TERMS, _RARITY = "review_terms.arrow", "review_rarity.arrow"
 _BATCH = 8192  # messages
 _MOST_ATTACHMENTS = 10  # whose text counts, for each message
-_PIVOT = 300  # added to the squares of a text's weights, so that one word does not speak for a short message
+_IDF_POWER, _FEW = 0.6, 6
+_PIVOT = 20  # added to the squares of a text's weights, so that one word does not speak for a short message
 _SCHEMA = pa.schema(
     [
         ("columns", pa.list_(pa.int32())),
@@ -37,9 +38,7 @@ def build_features(index: MailIndex, folder: Path) -> None:
             for batch in _counted(index, folder.parent / "messages.parquet", width):
                 holders += np.bincount(batch["columns"].values, minlength=len(holders))
                 counted.write_batch(batch)
-        rarity = np.where(holders, 1 + np.log((1 + len(index)) / (1 + holders)), 0).astype(np.float32)
-        rarity[holders == 1] /= 2  # most such words are misspelt, and would drown the rest of their message
-        rarity[-width:] = 1  # a rare shape says no more than a common one
+        rarity = _rarity(holders, len(index), width)
         write_mapped(folder / _RARITY, pa.table({"rarity": rarity[:width]}))
         with (
             pa.OSFile(str(scratch / _TERMS)) as counts,
@@ -101,6 +100,14 @@ def _counted(index: MailIndex, messages: Path, width: int) -> Iterator[pa.Record
             sizes = [counts.sum(axis=1).astype(np.int32) for counts in (own, rest)]
             kinds = [own + rest, own, *context_counts(facts, *sizes, width)]
             yield _batch(sparse.hstack(kinds, format="csr"), sizes[0], sum(sizes))
+
+
+def _rarity(holders: np.ndarray, messages: int, width: int) -> np.ndarray:
+    """A damped IDF, from how many messages hold each term."""
+    rarity = (1 + np.log((1 + messages) / (1 + holders))) ** _IDF_POWER
+    rarity *= np.sqrt(np.minimum(holders / _FEW, 1))  # the rarest words are mostly misspelt
+    rarity[-width:] = 1  # a rare shape says no more than a common one
+    return rarity.astype(np.float32)
 
 
 def _weighted(counts: sparse.csr_array, rarity: np.ndarray, width: int) -> sparse.csr_array:

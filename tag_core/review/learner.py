@@ -8,7 +8,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from tag_core.review.collection import Collection
 
-_STRENGTH = 1.1  # the weight of one mark against the penalty on the coefficients
+_STRENGTH = 0.8  # the weight of one mark against the penalty on the coefficients
 _BACKGROUND, _BACKGROUND_WEIGHT = 200, 0.25  # random unread messages, taken as irrelevant
 _SHORTLIST = 10_000  # the best unread messages by their terms, whose vectors are then weighed too
 _NEWTON_STEPS = 5

@@ -15,7 +15,7 @@ from tag_core.search.words import words
 
 _HOT_WEIGHT = 2.0
 _HITS_TAUGHT = 20  # until this many are found, the best unread hits together count as one relevant message
-_DESCRIBED, _MOST_WORDS = 1000, 100  # the hits that a description gets, and its words that are searched for
+_DESCRIBED, _MOST_WORDS = 1000, 200  # the hits that a description gets, and its words that are searched for
 _HEAD_START, _HALVED_AFTER = 3.0, 20  # in log odds, for the query's hits; and after how many irrelevant hits
 _DEPTH, _FAINT = (
     30,
@@ -91,7 +91,6 @@ def _starting_points(collection: Collection, matter: Matter) -> tuple[np.ndarray
         return rows, np.ones(len(rows))
     if not (its := list(dict.fromkeys(words(matter.about)))):
         return np.empty(0, np.int64), np.empty(0)
-    rarity = collection.features.rarity[word_columns(its, collection.features.width)]
-    query = " OR ".join(f'"{its[place]}"' for place in np.argsort(-rarity, kind="stable")[:_MOST_WORDS])
+    query = " OR ".join(f'"{word}"' for word in its[:_MOST_WORDS])
     page = collection.matches(query, _DESCRIBED)
     return page.rows, (page.scores / page.scores.max(initial=1e-9)) ** 2

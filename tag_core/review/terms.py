@@ -14,7 +14,7 @@ from scipy import sparse
 from tag_core.search.words import spaced
 
 # How much of the likeness of two messages each kind makes up.
-SHARES = {"words": 1.0, "own words": 0.4, "people": 0.2, "time": 0.15, "thread": 0.15, "shape": 0.25}
+SHARES = {"words": 1.0, "own words": 0.6, "people": 0.13, "time": 0.1, "thread": 0.15, "shape": 0.2}
 STEM = 6  # the characters of a word that count, so that "partner" and "partnerships" are one term
 MAX_CHARACTERS = 12_000  # of own words, of quoted text, and of each attachment
 _PERIODS = np.array([2, 8, 32, 128, 512])  # days
