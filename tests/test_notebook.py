@@ -6,7 +6,7 @@ import pytest
 
 from tag_core.base.errors import TagError
 from tag_core.embed.settings import EmbedSettings
-from tag_core.notebook import rank
+from tag_core.notebook import open_mail, rank
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def test_a_graph_without_text_needs_no_model(calls):
     assert list(people.columns[:6]) == ["rank", "person", "addresses", "score", "verdict", "broker_score"]
     assert len(people) == 100 and {"1", "2", "3", "4"} <= set(people.person[:8])
     assert people.attrs["absent"] == ["nobody"]
-    assert any("No miss rate" in line for line in people.attrs["guarantee"])
+    assert any("Nobody is marked clear" in line for line in people.attrs["guarantee"])
 
 
 def test_text_guides_the_ranking(calls):
@@ -53,3 +53,21 @@ def test_a_mail_to_5000_people_costs_neither_their_pairs_nor_a_vector_for_each_e
     finally:
         tracemalloc.stop()
     assert peak < 4 * min(5000 * 5000, 20 * 5000 * 384)
+
+
+def test_mail_is_searched_and_ranked_by_matter_and_the_marks_are_kept(calls, tmp_path):
+    calls["text"] = [f"routine report {n}" for n in range(500)] + [f"offshore vehicle {n}" for n in range(40)]
+    mail = open_mail(calls, folder=tmp_path, vectors=False)
+    hits = mail.search("offshore OR nothing", limit=5)
+    assert len(hits) == 5 and hits.attrs["total"] == 40 and mail.search("nothing").empty
+    matter = mail.matter("funds", like=hits.message[0])
+    offered = matter.next(20)
+    assert offered.text.str.contains("offshore").all()
+    matter.mark(offered, "hot", note="seen")
+    assert set(matter.people(subjects="0", limit=5).person) == set("01234")
+    again = open_mail(calls, folder=tmp_path, vectors=False)
+    assert (
+        again.matter("funds", like=hits.message[0]).recall().found
+        == 21
+        == len(again.search("marked:relevant"))
+    )

@@ -1,6 +1,8 @@
 """The TF-IDF weights of every message's terms, stored beside the index and mapped into memory."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,15 +11,18 @@ from scipy import sparse
 
 from tag_core.base.errors import TagError
 from tag_core.base.store import open_table, replacing, scratch_folder
+from tag_core.base.workers import Result, Shard, map_shards, worker_count
 from tag_core.review.terms import MAX_CHARACTERS, SHARES, context_counts, width_for, word_counts
 from tag_core.search.index import MailIndex
 from tag_core.search.mapped import read_mapped, write_mapped
 from tag_core.search.messages import Message
 
 _TERMS, _RARITY = "review_terms.arrow", "review_rarity.arrow"
-_BATCH = 8192  # messages
+_BATCH = 4096  # messages
+_MOST_THREADS = 3
 _MOST_ATTACHMENTS = 10  # whose text counts, for each message
-_IDF_POWER, _FEW = 0.6, 6
+_IDF_POWER = 0.6
+_FEW = 6  # a term that fewer messages hold counts for less
 _PIVOT = 20  # added to the squares of a text's weights, so that one word does not speak for a short message
 _SCHEMA = pa.schema(
     [
@@ -29,26 +34,42 @@ _SCHEMA = pa.schema(
 )
 
 
+class _Threads(ThreadPoolExecutor):
+    """An engine for `map_shards`. Arrow and NumPy do most of the work, and let other threads run."""
+
+    def slots(self) -> int:
+        return min(worker_count(), _MOST_THREADS)
+
+    def start(self, function: Callable[[Shard], Result], shard: Shard) -> Callable[[], Result]:
+        return self.submit(function, shard).result
+
+
 def build_features(index: MailIndex, folder: Path) -> None:
-    """Add the queue's files to an index's `folder`. Memory holds one batch of messages at a time."""
+    """Add the queue's files to an index's `folder`. Memory holds only a few batches of messages at a time."""
     width = width_for(len(index))
     holders = np.zeros(len(SHARES) * width, np.int64)
-    with scratch_folder(folder.parent) as scratch:
+    with scratch_folder(folder.parent) as scratch, _Threads(min(worker_count(), _MOST_THREADS)) as threads:
         with pa.ipc.new_file(str(scratch / _TERMS), _SCHEMA) as counted:
-            for batch in _counted(index, folder.parent / "messages.parquet", width):
-                holders += np.bincount(batch["columns"].values, minlength=len(holders))
+            texts = _read(folder.parent / "messages.parquet")
+            for batch in map_shards(partial(_counted, index, width), texts, threads):
+                np.add.at(holders, batch["columns"].values.to_numpy(), 1)
                 counted.write_batch(batch)
         rarity = _rarity(holders, len(index), width)
         write_mapped(folder / _RARITY, pa.table({"rarity": rarity[:width]}))
+
+        def weigh(batch: pa.RecordBatch) -> pa.RecordBatch:
+            return _batch(
+                _weighted(_matrix(batch, width), rarity, width), batch["own_words"], batch["all_words"]
+            )
+
         with (
             pa.OSFile(str(scratch / _TERMS)) as counts,
             replacing(folder / _TERMS) as path,
             pa.ipc.new_file(str(path), _SCHEMA) as weighted,
         ):
             reader = pa.ipc.open_file(counts)
-            for batch in map(reader.get_batch, range(reader.num_record_batches)):
-                weights = _weighted(_matrix(batch, width), rarity, width)
-                weighted.write_batch(_batch(weights, batch["own_words"], batch["all_words"]))
+            for batch in map_shards(weigh, map(reader.get_batch, range(reader.num_record_batches)), threads):
+                weighted.write_batch(batch)
 
 
 def other_text(index: MailIndex, message: Message) -> str:
@@ -71,10 +92,11 @@ class Features:
         self._blocks = [_matrix(batch, self.width) for batch in table.to_batches()]
 
     def of_text(self, text: str) -> sparse.csr_array:
-        """The row that a message with these words, and nothing else, would have."""
+        """A row of unit length with these words, and no other terms."""
         counts = word_counts([text], self.width)
         counts.resize(1, len(SHARES) * self.width)
-        return _weighted(counts, self.rarity, self.width)
+        row = _weighted(counts, self.rarity, self.width)
+        return row / np.float32(np.linalg.norm(row.data) or 1)
 
     def take(self, rows: np.ndarray) -> sparse.csr_array:
         order = np.argsort(rows)
@@ -85,21 +107,27 @@ class Features:
         return sparse.vstack([self._blocks[0][:0], *taken], format="csr")[np.argsort(order)]
 
     def times(self, weights: np.ndarray) -> np.ndarray:
-        return np.concatenate([block @ weights for block in self._blocks])
+        with ThreadPoolExecutor(worker_count()) as threads:
+            return np.concatenate(list(threads.map(lambda block: block @ weights, self._blocks)))
 
 
-def _counted(index: MailIndex, messages: Path, width: int) -> Iterator[pa.RecordBatch]:
+def _read(messages: Path) -> Iterator[tuple[int, pa.RecordBatch]]:
     with open_table(messages) as file:
-        for number, batch in enumerate(file.iter_batches(_BATCH, columns=["subject", "text", "quoted"])):
-            facts = index.facts.slice(number * _BATCH, len(batch))
-            subject, text, quoted = ([(cell or "")[:MAX_CHARACTERS] for cell in c.to_pylist()] for c in batch)
-            for row in np.flatnonzero(facts["attached"]):
-                quoted[row] += " " + other_text(index, *index.fetch([number * _BATCH + row]))
-            own = word_counts(map(" ".join, zip(subject, text, strict=True)), width)
-            rest = word_counts(quoted, width)
-            sizes = [counts.sum(axis=1).astype(np.int32) for counts in (own, rest)]
-            kinds = [own + rest, own, *context_counts(facts, *sizes, width)]
-            yield _batch(sparse.hstack(kinds, format="csr"), sizes[0], sum(sizes))
+        yield from enumerate(
+            file.iter_batches(_BATCH, columns=["subject", "text", "quoted"], use_threads=False)
+        )
+
+
+def _counted(index: MailIndex, width: int, numbered: tuple[int, pa.RecordBatch]) -> pa.RecordBatch:
+    start, batch = numbered[0] * _BATCH, numbered[1]
+    facts = index.facts.slice(start, len(batch))
+    subject, text, quoted = ([(cell or "")[:MAX_CHARACTERS] for cell in c.to_pylist()] for c in batch)
+    for row in np.flatnonzero(facts["attached"]):
+        quoted[row] += " " + other_text(index, *index.fetch([start + row]))
+    own, rest = word_counts(map(" ".join, zip(subject, text, strict=True)), width), word_counts(quoted, width)
+    sizes = [counts.sum(axis=1).astype(np.int32) for counts in (own, rest)]
+    kinds = [own + rest, own, *context_counts(facts, *sizes, width)]
+    return _batch(sparse.hstack(kinds, format="csr"), sizes[0], sum(sizes))
 
 
 def _rarity(holders: np.ndarray, messages: int, width: int) -> np.ndarray:

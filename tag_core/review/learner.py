@@ -8,10 +8,11 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from tag_core.review.collection import Collection
 
-_STRENGTH = 0.8  # the weight of one mark against the penalty on the coefficients
+_STRENGTH = 1.5  # the weight of one mark against the penalty on the coefficients
 _BACKGROUND, _BACKGROUND_WEIGHT = 200, 0.25  # random unread messages, taken as irrelevant
 _SHORTLIST = 10_000  # the best unread messages by their terms, whose vectors are then weighed too
-_NEWTON_STEPS = 5
+_INTERCEPT = 4.0  # the constant feature; at this size its coefficient is hardly penalised
+_NEWTON_STEPS = 4
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,12 @@ def learn(collection: Collection, examples: Examples, unread: np.ndarray) -> Mod
     random = np.random.default_rng(len(examples.rows))
     background = random.choice(candidates, min(_BACKGROUND, len(candidates)), replace=False)
     rows = np.concatenate([examples.rows, background])
-    terms = sparse.vstack([features.take(rows), features.of_text(examples.description)], format="csr")
+    terms, words = features.take(rows), features.of_text(examples.description)
+    # In all but its words the description is an average message, so that it favours no odd one.
+    average = sparse.csr_array(np.isin(rows, background)[None] / np.float32(max(len(background), 1))) @ terms
+    terms = sparse.vstack([terms, words + average], format="csr")
     relevant = np.concatenate([examples.relevant, np.zeros(len(background)), [1]])
-    described = float(terms[[-1]].count_nonzero() > 0)
+    described = float(words.count_nonzero() > 0)
     weights = np.concatenate([examples.weights, np.full(len(background), _BACKGROUND_WEIGHT), [described]])
 
     used = np.zeros(terms.shape[1], bool)
@@ -47,14 +51,14 @@ def learn(collection: Collection, examples: Examples, unread: np.ndarray) -> Mod
         (terms.data, places[terms.indices] - 1, terms.indptr), (len(weights), places[-1])
     )
     dense = np.zeros((len(weights), 1 + (meanings.size if meanings else 0)), np.float32)
-    dense[:, 0] = 2  # the intercept; at this size it is penalised little
+    dense[:, 0] = _INTERCEPT
     if meanings:
         dense[:-1, 1:] = meanings.take(rows)
     of_terms, of_dense = _fit(terms, dense, relevant, _STRENGTH * weights)
 
     coefficients = np.zeros(len(used), np.float32)
     coefficients[used] = of_terms
-    scores = features.times(coefficients) + 2 * of_dense[0]
+    scores = features.times(coefficients) + _INTERCEPT * of_dense[0]
     if meanings:
         shortlist = best(scores, candidates, _SHORTLIST)
         added = meanings.take(shortlist) @ of_dense[1:]
@@ -94,6 +98,8 @@ def _fit(
         return cg(hessian, coefficients + backward(weights * (chances - relevant)), rtol=0.03, maxiter=30)[0]
 
     coefficients = np.zeros(split + dense.shape[1], np.float32)
+    # Starting from the base rate keeps the intercept from swamping the first steps.
+    coefficients[split] = np.log((weights @ relevant + 0.01) / (weights @ (1 - relevant) + 0.01)) / _INTERCEPT
     for _ in range(_NEWTON_STEPS):
         coefficients -= step(coefficients)
     return coefficients[:split], coefficients[split:]

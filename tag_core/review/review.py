@@ -2,61 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
 from tag_core.base.errors import TagError
 from tag_core.review.collection import Collection
-from tag_core.review.marks import Entry, Mark, append_marks, append_undo, read_entries, standing
+from tag_core.review.marks import Entry, Mark, append_marks, append_undo
 from tag_core.review.matters import Matter, Matters
-from tag_core.review.queue import Offer, Queue
+from tag_core.review.queue import Offer
 from tag_core.review.reviewer import reviewer
+from tag_core.review.state import Progress, State
 from tag_core.search.search import Search
-
-RECENT = 50  # marks
-
-
-@dataclass(frozen=True)
-class Progress:
-    total: int  # the messages in the matter's dates
-    hot: int
-    relevant: int  # with the hot ones
-    irrelevant: int
-    privileged: int
-    unread: int
-    recent: list[bool]  # whether each of the latest marks was relevant
-    curve: list[int]  # how many were found after each mark
-    lost: int  # marked messages that are no longer in the mail
-
-    @property
-    def read(self) -> int:
-        return self.relevant + self.irrelevant
-
-
-class _State:
-    """What follows from a matter's two files as they were at one moment."""
-
-    def __init__(self, matters: Matters, name: str, collection: Collection) -> None:
-        self.matter, self.collection = matters.get(name), collection
-        self.entries = entries = read_entries(matters.log_of(name))
-        ids = list({entry.message for entry in entries})
-        rows = dict(zip(ids, collection.index.rows_of(ids).tolist(), strict=True))
-        marks = standing(entries, lambda message: rows[message] if rows[message] >= 0 else message)
-        self.marks = {row: mark for row, mark in marks.items() if isinstance(row, int)}
-        self.lost, self.within = len(marks) - len(self.marks), collection.within(self.matter)
-        self.unread, self.found = self.within.copy(), np.zeros_like(self.within)
-        self.unread[[row for row, mark in self.marks.items() if mark.grade]] = False
-        self.found[[row for row, mark in self.marks.items() if mark.relevant and self.within[row]]] = True
-
-    @cached_property
-    def queue(self) -> Queue:
-        return Queue(self.collection, self.matter, self.marks, self.unread)
-
-    @cached_property
-    def digest(self) -> str:
-        return self.collection.digest(self.within)
 
 
 class Review:
@@ -65,17 +22,17 @@ class Review:
     def __init__(self, matters: Matters, name: str, collection: Collection) -> None:
         self.matters, self.collection, self.name = matters, collection, matters.folder_of(name).name
         self._log = matters.log_of(name)
-        self._held: tuple[object, _State] | None = None
-        self._fixed: _State | None = None
+        self._held: tuple[object, State] | None = None
+        self._fixed: State | None = None
 
     @property
-    def _state(self) -> _State:
+    def _state(self) -> State:
         if self._fixed:
             return self._fixed
         files = [path.stat() for path in (self._log, self._log.with_name("matter.json")) if path.exists()]
         version = [(file.st_ino, file.st_mtime_ns, file.st_size) for file in files]
         if not (held := self._held) or held[0] != version:
-            held = self._held = version, _State(self.matters, self.name, self.collection)
+            held = self._held = version, State(self.matters, self.name, self.collection)
         return held[1]
 
     def frozen(self) -> "Review":
@@ -158,20 +115,7 @@ class Review:
         return rows[rows >= 0].tolist()
 
     def progress(self) -> Progress:
-        state = self._state
-        graded = [mark for row, mark in state.marks.items() if mark.grade and state.within[row]]
-        relevant = [mark.relevant for mark in graded]
-        return Progress(
-            total=int(state.within.sum()),
-            hot=sum(mark.grade == "hot" for mark in graded),
-            relevant=sum(relevant),
-            irrelevant=len(graded) - sum(relevant),
-            privileged=sum(bool(mark.privileged) for mark in state.marks.values()),
-            unread=int(state.unread.sum()),
-            recent=relevant[-RECENT:],
-            curve=np.cumsum(relevant, dtype=int).tolist(),
-            lost=state.lost,
-        )
+        return self._state.progress()
 
     def chronology(self) -> list[tuple[int, Mark]]:
         """Every hot and relevant message, oldest first and undated last, even one outside the dates."""
