@@ -30,7 +30,7 @@ class Guarantee:
     flagged: int
 
     def low(self, scores: np.ndarray, before_review: np.ndarray | None) -> np.ndarray:
-        """Who scores low enough to be marked clear. Review can take people out of this group, but adds none.
+        """Who scores low enough to be marked clear. Nobody owes that to a decision on someone else.
 
         Whoever confirms the contacts of a calibrating subject lifts that subject's score, and T_fn with it.
         The ranking from before the review knows nothing of that, so the bound rests on it.
