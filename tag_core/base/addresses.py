@@ -10,7 +10,7 @@ _PLAIN = r"[\w.+=-][\w.+='-]*+@[\w-]++(?:\.[\w-]++)*+"
 _PLAIN_ENTRY = rf'(?:{_PLAIN}|(?:"[^"@\\]*+" ?|[\w .-]*+)<{_PLAIN}>)'
 _PLAIN_LIST = re.compile(rf"\s*+{_PLAIN_ENTRY}(?:,\s*+{_PLAIN_ENTRY})*+\s*+", re.ASCII)
 _PLAIN_ADDRESS = re.compile(rf"(?<![^\s,<]){_PLAIN}", re.ASCII)
-_ADDRESS_ALONE = re.compile(_PLAIN)
+_IN_NAME = re.compile(rf"""(?<![^\s"'(\[])({_PLAIN})(?![^\s"')\]])""")
 _WORD = re.compile(r"[^\s,;<>()]+", re.ASCII)
 _BARE_WORD = re.compile(r'(?:"[^"@]*"|[^\s,;<>()])+', re.ASCII)
 _LABEL = re.compile(r"^\[?(?:mailto:|smtp:|@[^:]*:)")
@@ -88,8 +88,12 @@ def _entry(tokens: list[str]) -> tuple[str, list[str]]:
             words.append(token)
     phrase = "".join(words)
     if addresses := [address for angle in angles for address in _within_angle(angle)]:
-        if not any(mark in addresses[0] for mark in "@/") and _ADDRESS_ALONE.fullmatch(_tidy(phrase)):
-            return _tidy(angles[0]), [_clean(phrase)]  # the two are swapped, as in "bo@x.com" <Bo>
+        if (
+            not any(mark in addresses[0] for mark in "@/")
+            and phrase.count("@") == 1
+            and (swapped := _IN_NAME.search(phrase))
+        ):
+            return _tidy(angles[0]), [_clean(swapped[1])]  # the two are swapped, as in "bo@x.com" <Bo>
         return _tidy(phrase), addresses
     if addresses := _addresses_in(phrase):
         rest = " ".join(word for word in _BARE_WORD.findall(phrase) if "@" not in word)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +24,7 @@ class StoredColumns:
         return read_table(self.path, [name])[name]
 
 
-Columns = pa.Table | StoredColumns
+Columns: TypeAlias = pa.Table | StoredColumns
 
 
 def batches(table: Columns, names: list[str]) -> Iterator[tuple[int, pa.RecordBatch]]:

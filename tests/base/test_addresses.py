@@ -49,3 +49,8 @@ def test_no_recipient_is_lost(forms, separator):
 def test_the_quick_path_agrees_with_the_general_one(pieces):
     header = "".join(pieces)
     assert parse_addresses(header) == list(dict.fromkeys(address for _, address in parse_mailboxes(header)))
+
+
+@pytest.mark.parametrize("header", ['"bo@x.com" <Bo>', "'bo@x.com' <bo>", '"Ek, Bo (bo@x.com)" <Bo Ek>'])
+def test_an_address_in_the_place_of_the_name(header):
+    assert parse_addresses(header) == ["bo@x.com"]

@@ -202,3 +202,8 @@ def test_one_directory_entry_does_not_join_two_firms(build):
         *[(address, "bo@f.com", shown) for address in ("aroe@f.com", "aroe@g.com", "aroe@gmail.com")]
     )
     assert merged(network) == []
+
+
+def test_an_exchange_name_with_no_display_name_joins_its_entry(build):
+    network = build(("ann@f.com", WRAPPED, {"from_header": f"Roe, Ann <{ENTRY}>"}), ("bo@f.com", ENTRY))
+    assert network.people["person"].to_pylist() == ["ann@f.com", "bo@f.com"]

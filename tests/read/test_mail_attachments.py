@@ -70,6 +70,11 @@ def test_a_stub_gives_way_to_the_real_body_and_is_kept_aside():
     assert (message.text, message.quoted) == ("Pay him on Friday", "View it in a browser")
 
 
+def test_a_stray_line_among_the_headers_of_a_part():
+    wrapped = part("text/plain;\ncharset=koi8-r", "Счёт".encode("koi8-r"))
+    assert read(several("mixed", wrapped)).text == "Счёт"
+
+
 def test_a_body_in_rtf_alone():
     rtf = part("text/rtf", rb"{\rtf1\ansi\ansicpg932 \'8c\'fb\'8d\'c0}")
     assert (read(rtf).text, read(several("mixed", "\n", rtf)).text) == ("口座", "口座")

@@ -121,6 +121,8 @@ def test_html_that_nests_without_end_keeps_its_words():
         ({"Date": "Tue, 5 Mar 2024 11:15:00 MET"}, "10:15", 60),
         ({"Date": "Tuesday, March 05, 2024 3:45 PM +05:30"}, "10:15", 330),
         ({"Date": "Tue Mar  5 12:15:00 2024"}, "12:15", None),
+        ({"Date": "5 Mar 124 05:15:00 +-0500"}, "10:15", -300),
+        ({"Date": "5 Mar 2024 12:15:00 XYZ", "Received": "by x; 5 Mar 2024 10:16:00 +0000"}, "10:15", 120),
         ({"Date": "5 Mar 2024 12:15:00 AM GMT"}, "00:15", 0),
         (
             {"Date": "1 Jan 1970 00:00:00 +0000", "Received": "by x;\n 5 Mar 2024 11:15:00 +0100"},
@@ -138,6 +140,7 @@ def test_the_moment_and_the_senders_zone(mail, fields, sent, offset):
     "data",
     [
         b"Received: by x\n\nFrom: a@x.com\nTo: b@x.com, c@x.com\nSubject: Plan\n\nPay",
+        "From: a@x.com\nTo: b@x.com, c@x.com\nSubject: Plan\n\nPay".encode("utf-16"),
         b"From: a@x.com\n\nTo: b@x.com, c@x.com\nSubject: Plan\n\nPay",
         b"From: a@x.com\nscanned by a gateway\nTo: b@x.com,\nc@x.com\nSubject : Plan\n\nPay",
         b"From: a@x.com\rTo: b@x.com,\r c@x.com\rSubject: Plan\r\rPay",

@@ -1,7 +1,7 @@
 """People whom some mail names only by their entry in an Exchange directory, with no mail address."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 
@@ -9,12 +9,18 @@ from tag_core.graph.identity.merging import Merge
 from tag_core.graph.identity.names import is_mail_address, organisation, spells
 from tag_core.graph.identity.namesakes import Contacts, grouped
 from tag_core.graph.identity.profiles import Profile
+from tag_core.graph.identity.sightings import directory_entry
 
 
 def entry_merges(profiles: Mapping[str, Profile]) -> Iterator[Merge]:
     """Addresses of one entry and surname. Two firms can have the same entry, so theirs stay apart."""
     listed = {address: (p.entry, p.name.last) for address, p in profiles.items() if p.entry and p.name}
-    for (entry, _), group in grouped(listed, listed.__getitem__).items():
+    nameless = grouped((a for a in profiles if not is_mail_address(a) and a not in listed), directory_entry)
+    groups = grouped(listed, listed.__getitem__)
+    surnames = Counter(entry for entry, _ in groups)
+    groups |= {(entry, ""): [] for entry in nameless if entry and not surnames[entry]}
+    for (entry, _), group in groups.items():
+        group += nameless.get(entry, []) if surnames[entry] < 2 else []
         firms = grouped(
             (address for address in group if is_mail_address(address)), partial(_firm, entry=entry)
         )
@@ -26,30 +32,27 @@ def entry_merges(profiles: Mapping[str, Profile]) -> Iterator[Merge]:
 def unaddressed_merges(profiles: Mapping[str, Profile], contacts: Contacts) -> Iterator[Merge]:
     """An entry with no address, and the only address of that name in the directory's own organisation."""
     addressed = {p.entry for address, p in profiles.items() if p.entry and is_mail_address(address)}
-    alone = {a: p for a, p in profiles.items() if p.entry and p.name and p.entry not in addressed}
+    names = {address: profile.name for address, profile in profiles.items() if profile.name}
+    alone = [a for a in names if profiles[a].entry and profiles[a].entry not in addressed]
     if not alone:
         return
     homes = _homes(profiles, contacts)
-    entries, holders = defaultdict(set), defaultdict(list)
-    for address, profile in profiles.items():
-        if profile.name and address in alone:
-            entries[profile.name[:2], homes.get(_directory(profile))].add(profile.entry)
-        elif profile.name and is_mail_address(address):
-            holders[profile.name[:2], organisation(address)].append(address)
-    for address, profile in alone.items():
-        name = profile.name
-        key = (name and name[:2], homes.get(_directory(profile)))
-        if name and len(entries[key]) == 1 and len(holders[key]) == 1:
-            (other,) = holders[key]
-            called = profiles[other].name or name
-            differ = any(len({*values} - {""}) > 1 for values in zip(name, called, strict=True))
-            wrote = contacts.wrote_to(address, other) and contacts.wrote_to(other, address)
-            if spells(other, name) and not (
-                differ or wrote or profiles[other].entry or profiles[other].disputed
-            ):
-                yield Merge(
-                    other, address, f"only address with the name of a directory entry ({profile.entry})"
-                )
+    holders = grouped(filter(is_mail_address, names), lambda a: (names[a][:2], organisation(a)))
+    for key, group in grouped(
+        alone, lambda a: (names[a][:2], homes.get(_directory(profiles[a]), "?"))
+    ).items():
+        entry, *other_entries = {profiles[address].entry for address in group}
+        if other_entries or len(holders.get(key, ())) != 1:
+            continue
+        (holder,) = holders[key]
+        if profiles[holder].entry or profiles[holder].disputed or not spells(holder, names[holder]):
+            continue
+        for address in group:
+            differ = any(
+                len({*values} - {""}) > 1 for values in zip(names[address], names[holder], strict=True)
+            )
+            if not differ and not (contacts.wrote_to(address, holder) and contacts.wrote_to(holder, address)):
+                yield Merge(holder, address, f"only address with the name of a directory entry ({entry})")
 
 
 def _directory(profile: Profile) -> str:

@@ -25,6 +25,7 @@ _MAY_HOLD_A_NAME = r"[<(]|[^,;\s] |\pL, \pL+(;|$)"
 _ENTRY = re.compile(r"/o=.*/cn=[^/]+")
 _WRAPPED_ENTRY = re.compile(r"imceaex-(_o=[^@]*)@.*")
 _ESCAPE = re.compile(r"\+([0-9a-f]{2})")
+_REMARK = re.compile(r" (?:\([^()/]*\))?(?=/)")  # which is lost where the name is read as a display name
 _GATEWAY_ENTRY = re.compile(r"/cn=[0-9a-f]+(-[0-9a-f]+){3}$")  # a contact copied from another mail system
 
 
@@ -50,20 +51,20 @@ def sightings(messages: Columns) -> dict[str, Counter[Sighting]]:
                 written[address, display, target, False] += count
     seen: dict[str, Counter[Sighting]] = defaultdict(Counter)
     for (address, display, target, as_sender), count in written.items():
-        entry = _directory_entry(target)
+        entry = directory_entry(target)
         name = "" if "@" in address and display.lower().strip("'") == address else shown_name(display)
         if name or entry:
             seen[address][Sighting(name, entry, as_sender)] += count
     return seen
 
 
-def _directory_entry(target: str) -> str:
+def directory_entry(target: str) -> str:
     """The organisation, site and login of a distinguished name, which each site spells in its own way."""
     if wrapped := _WRAPPED_ENTRY.fullmatch(target):
         target = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), wrapped[1].replace("_", "/")).lower()
     if not _ENTRY.fullmatch(target) or _GATEWAY_ENTRY.search(target):
         return ""
-    firm, *rest = (part.partition("=")[2] for part in target.split("/")[1:])
+    firm, *rest = (part.partition("=")[2] for part in _REMARK.sub("", target).split("/")[1:])
     return "/".join([firm, *[part for part in rest if part != "recipients"][-2:]])
 
 

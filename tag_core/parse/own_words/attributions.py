@@ -4,14 +4,14 @@ import re
 
 from tag_core.parse.own_words.banners import Span
 
-_LAST_COLON = re.compile(r"[:\uff1a][ \t\u200f\u202c]*+(?=\n|\Z)")
+_LAST_COLON = re.compile(r":[ \t\u200f\u202c]*+(?=\n|\Z)")
 _TIME = re.compile(r"\d:\d\d|\d\.\d\d(?![\d.])")
 _DAY = re.compile(r"\d[/.-]\d+[/.-]\d|(?<!\d)(?:19|20)\d\d(?!\d)")
 _ADDRESS = re.compile(r"<\s?[^\s<>@]++@[^\s<>]++\s?>")
 _WROTE = re.compile(
     r"(?:wrote|writes|a écrit|escribió|escreveu|ha scritto|(?:schrieb|schreef|skrev|kirjoitti)[^\n:]{0,120}+"
     r"|napisał(?:\(-?a\)|a)?|pisze|napsal(?:\(a\)|a)?|írta|yazdı|пишет|писал(?:\(а\))?|έγραψε|写道|寫道|작성)"  # noqa: RUF001
-    r"[ \xa0]?[:\uff1a][ \t]*+\Z"
+    r"[ \xa0]?:[ \t]*+\Z"
 )
 _OPENS_ATTRIBUTION = re.compile(r"[ \t]*+(?:--- )?(?:On|At|Am|Le|El|Em|Il|Op|Den|In a message dated) ")
 _QUOTE_MARK = re.compile(
@@ -23,6 +23,7 @@ _DATED = re.compile(r"\d:\d\d|\d[/.-]\d+[/.-]\d|\b(?:19|20)\d\d\b")
 def attributions(text: str) -> list[Span]:
     """The spans of lines such as `On Monday, Ann wrote:`, which may be wrapped over two."""
     spans: list[Span] = []
+    text = text.replace("\uff1a", ":")  # the wide colon of Chinese and Japanese
     for colon in _LAST_COLON.finditer(text):
         start = text.rfind("\n", max(0, colon.start() - 300), colon.start())
         if start < 0 or text[start + 1 : start + 9].lstrip(" ").startswith(">"):

@@ -26,7 +26,7 @@ _LABEL = (
 _FIELD = re.compile(rf"{_LABEL}([^\n]*+)")
 # In a language that is not listed: an author with an address, then three more labelled lines.
 _ANY_BLOCK = re.compile(
-    rf"{_LABEL}[^\n<\[]{{0,100}}+(?:<|\[mailto:)[^\s@]++@[^\n]*+((?:{_LABEL}[^\n]*+){{3,}}+)"
+    rf"{_LABEL}[^\n<\[]{{0,100}}+(?:<|\[mailto:)[^\s@]++@[^\n]*+((?:{_LABEL}[^\n]*+){{3,6}}+)"
 )
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _LIST_RUNS_ON = re.compile(r"(?:\n[ \t]*+\S[^\n]*+)*+\s*+")

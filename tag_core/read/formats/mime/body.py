@@ -3,6 +3,7 @@
 import mimetypes
 import re
 from dataclasses import dataclass, field
+from typing import cast
 
 from tag_core.base.decoding import decode
 from tag_core.read.formats.mime.html_text import decode_html, html_to_text
@@ -72,7 +73,7 @@ def _is_rtf_body(part: Part) -> bool:
 
 
 def _of_several(part: Part, body: Body) -> Version:
-    children: list[Part] = part.get_payload()  # type: ignore[assignment]
+    children = [child.mended() for child in cast(list[Part], part.get_payload())]
     if part.kind == "multipart/alternative":
         children = sorted(children, key=lambda child: child.kind != "text/plain")
     versions = [(_version(child, body), _is_rtf_body(child)) for child in children]

@@ -15,21 +15,32 @@ _STANDARD = re.compile(
 )
 _ANCIENT_YEAR = re.compile(r"[a-z] 0\d\d\d ")  # which `email` would read as a year after 2000
 _COMMENT = re.compile(r"\([^()]*\)")
+_MINUTE = timedelta(minutes=1)
+_QUICK_DELIVERY, _FURTHEST_ZONE = 5, 14 * 60  # minutes
+_YEAR_SINCE_1900 = re.compile(r"(?<=[a-z] )1[0-3]\d(?= \d\d?:)")
 _OTHER_DATES = ("resent-date", "delivery-date")
 
 
 def mail_date(fields: Fields, headers: str) -> tuple[datetime | None, int | None]:
     """The moment of sending, and the sender's offset from UTC in minutes.
 
-    If Date is missing or impossible, the first server to pass the mail on tells the moment.
+    The first server to pass the mail on tells the moment if Date is missing or impossible, and the zone if
+    Date names none that is known.
     """
     written = fields.get("date") or fields.get("sent", "")
-    if date := _local_date(written):
-        offset = None if "-0000" in written else date.utcoffset()  # -0000 withholds the zone
-        return plausible(date), None if offset is None else round(offset.total_seconds() / 60)
+    date = _local_date(written)
+    if date and date.tzinfo:
+        offset = round((date.utcoffset() or timedelta()) / _MINUTE)
+        return date.astimezone(UTC), None if "-0000" in written else offset  # -0000 withholds the zone
     stamps = [value.rpartition(";")[2] for value in every_value(headers, "received")]
     others = (header_date(text) for text in [*stamps[::-1], *(fields.get(name, "") for name in _OTHER_DATES)])
-    return next(filter(None, others), None), None
+    as_utc, received = plausible(date), next(filter(None, others), None)
+    if as_utc and received:
+        ahead = (as_utc - received) / _MINUTE
+        offset = 30 * round(ahead / 30)
+        if abs(ahead - offset) <= _QUICK_DELIVERY and abs(offset) <= _FURTHEST_ZONE:
+            return as_utc - offset * _MINUTE, offset
+    return as_utc or received, None
 
 
 def header_date(value: str) -> datetime | None:
@@ -51,6 +62,7 @@ def _local_date(value: str) -> datetime | None:
     elif _ANCIENT_YEAR.search(value := " ".join(value[:200].split())):
         return None
     else:
+        value = _YEAR_SINCE_1900.sub(lambda year: str(1900 + int(year[0])), value.replace("+-", "-"))
         date = _as_tables_read(value) or _as_tables_read(_COMMENT.sub("", value)) or _as_email_reads(value)
     return date if date and FIRST_YEAR <= date.year <= LAST_YEAR else None
 

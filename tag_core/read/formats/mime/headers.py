@@ -67,13 +67,13 @@ def _names(block: bytes) -> set[bytes]:
 
 def _continues(above: bytes, below: bytes) -> bool:
     """Whether the lines below a blank line are more of the same headers, and not the body."""
-    if not _SOUND.fullmatch(below):
+    if not _SOUND.fullmatch(below) or (more := _names(below)).isdisjoint(_CORE | _NEVER_TYPED):
         return False
-    had, more = _names(above), _names(below)
+    had = _names(above)
     if had & more & _CORE or (had & _NEVER_TYPED & more) - {b"received"}:
         return False
     if b"from" not in had:
-        return bool(more & (_CORE | _NEVER_TYPED)) and b"content-type" not in had
+        return b"content-type" not in had
     return bool(more & _CORE) and (bool(more & _NEVER_TYPED) or not had & {b"subject", b"date"})
 
 

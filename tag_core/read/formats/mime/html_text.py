@@ -10,12 +10,12 @@ from tag_core.base.decoding import codec_for, decode
 _HIDDEN = frozenset(["style", "script", "title", "xml", "template"])
 _LINES = frozenset(["div", "tr", "li", "dt", "dd", "ul", "ol", "center", "address", "section", "article"])
 _PARAGRAPHS = frozenset(["p", "table", "hr", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"])
+_BREAKS = _LINES | _PARAGRAPHS | {"td", "th"}
 _CITATION = re.compile(r"cite|quote", re.IGNORECASE)
 _QUOTE_CLASS = re.compile(r"\b(?:yahoo_quoted|protonmail_quote|zmail_extra)\b")
 _ATTRIBUTION = re.compile(r"(?:@|\d:\d\d|wrote).{0,200}[:\uff1a]$")
 _DECLARED = re.compile(rb"<meta[^<>]{0,200}?charset\s*+=\s*+[\"']?([\w.:-]++)", re.IGNORECASE)
 _FALLBACK = re.compile(r"<(/?)(?i:iframe|noframes|noembed)")  # mail programs show what is inside these
-_SPACE = re.compile(r"\s+")
 _PIECE = 1 << 16
 _MOST_OPEN = 2000  # elements; the parser's time grows with their square, so past this it starts afresh
 
@@ -50,7 +50,8 @@ class _Writer:
         self._hidden = self._preformatted = self._quoted = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self._break(tag)
+        if tag in _BREAKS:
+            self._break(tag)
         self.open.append((self._hidden, self._preformatted, self._quoted))
         if tag in _HIDDEN or tag == "body":
             self._hidden = tag != "body"
@@ -65,13 +66,14 @@ class _Writer:
             self._quoted |= bool(_QUOTE_CLASS.search(attributes.get("class", "")))
 
     def end(self, tag: str) -> None:
-        self._break(tag)
+        if tag in _BREAKS:
+            self._break(tag)
         if self.open:
             self._hidden, self._preformatted, self._quoted = self.open.pop()
 
     def data(self, text: str) -> None:
         if not self._hidden:
-            self._words.append(text if self._preformatted else _SPACE.sub(" ", text))
+            self._words.append(text)
 
     def close(self) -> None:
         self._end_line()
@@ -84,11 +86,12 @@ class _Writer:
             self._end_line()
             if self.lines and self.lines[-1].strip("> "):
                 self._end_line(always=True)
-        elif tag in ("td", "th"):
+        else:
             self._words.append(" ")
 
     def _end_line(self, always: bool = False) -> None:
-        line = "".join(self._words).replace("\xa0", " ").strip()
+        line = "".join(self._words)
+        line = line.replace("\xa0", " ").strip() if self._preformatted else " ".join(line.split())
         self._words.clear()
         if line or always:
-            self.lines += [("> " if self._quoted else "") + part for part in line.split("\n")]
+            self.lines.append("> " + line.replace("\n", "\n> ") if self._quoted else line)

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from tag_core.base.errors import TagError
 from tag_core.read.formats.mime.body import body_of
-from tag_core.read.formats.mime.eml import mail_start
+from tag_core.read.formats.mime.eml import mail_start, without_utf16
 from tag_core.read.formats.mime.envelope import addressed_copy
 from tag_core.read.formats.mime.journal import is_journal_report, journaled
 from tag_core.read.formats.mime.parts import parse_parts
@@ -37,6 +37,7 @@ def read_attached(file: Attachment, in_journal: bool = False) -> Copy | None:
 
 def _parsed(path: str, data: bytes, in_journal: bool = False) -> Copy | Skipped:
     try:
+        data = without_utf16(data)
         root, fields, headers = parse_parts(data[mail_start(data) :])
         copy = with_body(addressed_copy(path, fields, headers), body_of(root))
         if not in_journal and len(copy.attachments) == 1 and is_journal_report(fields, copy.text):

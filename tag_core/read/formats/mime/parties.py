@@ -1,6 +1,7 @@
 """Who wrote a mail and to whom, also where a list or an archive has rewritten the headers."""
 
 import re
+from functools import lru_cache
 
 from tag_core.base.addresses import parse_addresses, parse_mailboxes
 from tag_core.read.formats.mime.headers import Fields, decode_words
@@ -8,6 +9,8 @@ from tag_core.read.formats.mime.headers import Fields, decode_words
 _SPELLED_AT = re.compile(
     r"(^|[<,]\s*+)([^\s@<>,\"]++) (?:at|en|bei|à|AT) ([\w-]++(?:\.[\w-]++)++)(?=\s*+(?:[(>,]|$))"
 )
+_LONGEST_AUTHOR = 500  # characters of a name and address
+_LONGEST_REMEMBERED = 2000
 _LIST_ADDRESS = ("list-post", "x-beenthere", "mailing-list", "x-mailing-list")
 _LIST_SIGNS = frozenset([*_LIST_ADDRESS, "list-id", "x-mailman-version", "x-google-group-id"])
 _ORIGINAL_AUTHOR = ("x-original-from", "original-from", "x-original-sender", "x-mailfrom")
@@ -39,9 +42,13 @@ def delegate_of(fields: Fields, author: str) -> str:
 
 
 def addresses_of(fields: Fields, name: str) -> tuple[str, ...]:
-    value = _written(fields, name)
-    if not value:
+    if name not in fields:
         return ()
+    value = _written(fields, name)
+    return _addresses(value) if len(value) > _LONGEST_REMEMBERED else _remembered(value)
+
+
+def _addresses(value: str) -> tuple[str, ...]:
     if "=?" not in value:
         return tuple(parse_addresses(value))
     # Words are decoded after splitting, or a comma in a name would split it. Some programs encode it all.
@@ -56,6 +63,9 @@ def addresses_of(fields: Fields, name: str) -> tuple[str, ...]:
         else:
             found.append(" ".join(words.lower().split()).strip("'\""))
     return tuple(dict.fromkeys(filter(None, found or parse_addresses(decode_words(value)))))
+
+
+_remembered = lru_cache(1 << 13)(_addresses)  # the same people write to each other again and again
 
 
 def unnamed_recipients(fields: Fields) -> tuple[str, ...]:
@@ -77,9 +87,10 @@ def _written(fields: Fields, name: str) -> str:
 
 def _behind_list(fields: Fields, sender: str) -> tuple[str, str]:
     """The name and address of the author, if a list put its own address in From to pass DMARC."""
-    display = next((name for name, _ in parse_mailboxes(shown(fields, "from"))), "")
-    name = _VIA.sub("", display).strip("'")
-    if (folded := _FOLDED_IN.fullmatch(sender)) and (name != display or folded[3] or "dmarc" in sender):
+    display, name = _names(shown(fields, "from")[:_LONGEST_AUTHOR])
+    if (folded := _FOLDED_IN.fullmatch(sender[:_LONGEST_AUTHOR])) and (
+        name != display or folded[3] or "dmarc" in sender
+    ):
         return name, "@".join(filter(None, folded.groups()))
     lists = " ".join(fields.get(key, "") for key in _LIST_ADDRESS).lower()
     is_list = sender in re.split(r"[\s<>:;?,]+", lists) or "dmarc" in sender
@@ -93,3 +104,10 @@ def _behind_list(fields: Fields, sender: str) -> tuple[str, str]:
             if "@" in address and address != sender and (key != "cc" or other == name):
                 return other or name, address
     return "", ""
+
+
+@lru_cache(1 << 12)
+def _names(header: str) -> tuple[str, str]:
+    """The display name in a From header, with and without the `via Finance` that a list adds."""
+    display = next((name for name, _ in parse_mailboxes(header)), "")
+    return display, _VIA.sub("", display).strip("'")

@@ -28,6 +28,8 @@ _NO_SEMICOLON = re.compile(r"(?<![;\s])\s++(?=(?:boundary|charset|name|filename)
 _NOT_BASE64 = bytes(
     set(range(256)) - set(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=")
 )
+_PADDED_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
+_MORE_FIELDS = re.compile(r"(?:[^\r\n]++\r?\n){1,5}?Content-T")
 _CONTENT_FIELDS = ("content-type", "content-transfer-encoding", "content-disposition")
 _UUENCODE = ("x-uuencode", "uuencode", "uue", "x-uue")
 
@@ -85,6 +87,16 @@ class Part(Message):
     def name(self) -> str:
         return (self.parameter("filename", "content-disposition") or self.parameter("name")).strip()
 
+    def mended(self) -> "Part":
+        """The part as it was meant, if a stray line made the parser end its headers too soon."""
+        payload = self._payload  # type: ignore[attr-defined]
+        if not self.defects or not isinstance(payload, str) or self.kind.startswith("multipart/"):
+            return self
+        head = "".join(f"{name}: {value}\n" for name, value in self._fields.items())
+        if not (head.endswith(";\n") or _MORE_FIELDS.match(payload)):
+            return self
+        return parse_parts((head + payload).encode("ascii", "surrogateescape")).root
+
     def content(self) -> bytes:
         encoding = self.field("content-transfer-encoding").strip('" ').lower()
         if encoding in _UUENCODE:
@@ -92,7 +104,7 @@ class Part(Message):
         data = self._payload  # type: ignore[attr-defined]
         data = data.encode("ascii", "surrogateescape") if isinstance(data, str) else data or b""
         if encoding.startswith("quoted-printable"):
-            return binascii.a2b_qp(data)
+            return binascii.a2b_qp(_PADDED_BREAK.sub(b"=", data))
         if encoding.startswith("base64"):
             encoded, rule, footer = data.partition(b"\n--")  # lists add their footer unencoded
             return _from_base64(encoded) + (rule + footer if self.kind.startswith("text/") else b"")
