@@ -33,7 +33,9 @@ def identify(
 ) -> Identities:
     seen = sightings(messages)
     ruled = sorted({address for pair in rulings.merge + rulings.apart for address in pair})
-    wanted = pc.or_(pc.match_substring(addresses, "@"), pc.is_in(addresses, pa.array([*seen, *ruled], "str")))
+    wanted = pc.or_(
+        pc.match_substring_regex(addresses, "@|^/o="), pc.is_in(addresses, pa.array([*seen, *ruled], "str"))
+    )
     number = dict(
         zip(addresses.filter(wanted).to_pylist(), pc.indices_nonzero(wanted).to_pylist(), strict=True)
     )

@@ -11,7 +11,9 @@ _WORD = re.compile(r"[\u2e80-\ud7ff]|[^\W_]+")  # scripts without spaces count b
 
 
 def fullest(versions: Sequence[Version]) -> tuple[str, str]:
-    """The first version, unless a later one has mostly other words; and the loser, if it has words of its own.
+    """The first version, unless a later one has mostly other words.
+
+    The second result is the version that gave way, if it has words of its own.
 
     >>> fullest([lambda: "Please enable HTML", lambda: "Pay him on Friday"])
     ('Pay him on Friday', 'Please enable HTML')
