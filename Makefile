@@ -1,7 +1,10 @@
 PYTHON ?= python3
+.DEFAULT_GOAL := repro
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: repro test lint tables tables-criminal tables-enron
+.PHONY: install repro test lint tables tables-criminal tables-enron
+
+install: .venv/installed
 
 repro: .venv/installed
 	@test -e .git || git init -q  # DVC needs a repository, and a zip download has none
