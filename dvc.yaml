@@ -39,7 +39,7 @@ stages:
       outs:
         - data/downloads/${key}: *kept
 
-  # No stage depends on a source itself, since it may be unplugged: see tag_case/sources/scan.py.
+  # No stage depends on a source itself, since it may be unplugged: see tag_case/sources.
   scan:
     foreach: ${sources}
     do:
@@ -52,8 +52,9 @@ stages:
       params: ["sources.${key}.path"]
       outs:
         - data/.scans/${key}.json: *kept
-        - data/.scans/${key}.home: {cache: false, persist: true}
-        - data/.scans/${key}.link: {cache: false, persist: true}
+        - data/.scans/${key}.home/README: {cache: false, persist: true}
+        - data/.scans/${key}.probe/mail: {cache: false, persist: true}
+      always_changed: false # `tag init` sets it for a source that DVC cannot watch
 
   read:
     foreach: ${sources}

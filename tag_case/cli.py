@@ -55,9 +55,12 @@ def main() -> None:
 
 
 def _enter(start: Path) -> None:
+    from tag_case.runtime.params import require_current_format
+
     if not start.is_dir():
         raise TagError(f"there is no folder {start}")
     os.chdir(next((folder for folder in (start, *start.parents) if (folder / "dvc.yaml").is_file()), start))
+    require_current_format()
 
 
 def _dataset(asked: str | None, or_first: bool) -> str:
