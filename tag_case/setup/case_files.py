@@ -6,6 +6,7 @@ from tag_case.runtime.workspace import DECISIONS, LABELS, MATTERS, MERGES, PARAM
 from tag_core.base.store import write_bytes
 from tag_core.graph.identity.rulings import COLUMNS as MERGE_COLUMNS
 from tag_core.rank.decisions import start_decisions
+from tag_core.rank.role_log import COLUMNS as ROLE_COLUMNS
 
 PIPELINE_FILES = [".dvc", ".dvcignore", ".gitignore", ".gitattributes", "dvc.yaml", "dvc.lock", "metrics"]
 _USERS_FILES = [PARAMS, LABELS, DECISIONS, MERGES, ROLES, MATTERS]
@@ -22,7 +23,7 @@ def start_files(case: Path, datasets: list[str]) -> list[str]:
     starters = {
         LABELS: b"person,label\n",
         MERGES: f"{','.join(MERGE_COLUMNS)}\n".encode(),
-        ROLES: b"dataset,person,label,role,date,draw_size,reason\n",
+        ROLES: f"{','.join(ROLE_COLUMNS)}\n".encode(),
         **{f"{MATTERS}/{name}/.gitkeep": b"" for name in datasets},
         **{name: (PIPELINE / name).read_bytes() for name in (".dvcignore", ".dvc/config", ".dvc/.gitignore")},
     }

@@ -68,7 +68,7 @@ class StoredTable(pq.ParquetFile):
 
     def __init__(self, path: Path, metadata: pq.FileMetaData | None = None) -> None:
         self.path = path
-        with _reading(path):
+        with reading(path):
             # Arrow takes any name as bytes. With pre_buffer, reading in batches would hold the whole file.
             file = pa.OSFile(os.fsencode(path))
             super().__init__(file, metadata=metadata, page_checksum_verification=True, pre_buffer=False)
@@ -95,7 +95,7 @@ class StoredTable(pq.ParquetFile):
         lacking = {name.partition(".")[0] for name in columns or ()} - self._names
         if lacking and _notes(self).get(_VERSION_KEY) != str(FORMAT_VERSION):
             raise TagError(f"{self.path} was made by an older TAG: run `dvc repro`")
-        with _reading(self.path):
+        with reading(self.path):
             yield
 
 
@@ -147,19 +147,19 @@ def write_json(path: Path, record: Mapping[str, Any]) -> None:
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    with _reading(path):
+    with reading(path):
         record = json.loads(path.read_bytes())
     _check_version(path, record.pop(_VERSION_KEY, None))
     return record
 
 
 def _notes(file: StoredTable) -> dict[str, str]:
-    with _reading(file.path):
+    with reading(file.path):
         return {key.decode(): value.decode() for key, value in (file.schema_arrow.metadata or {}).items()}
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
