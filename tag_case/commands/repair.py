@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from tag_case.runtime.damage import damaged_claims, damaged_objects, damaged_records
-from tag_case.runtime.workspace import LOCK, SCANS
+from tag_case.runtime.workspace import LOCK
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from tag_case.runtime.records import dvc_repository
-    from tag_core.base.store import remove
+    from tag_case.sources.watching import scan_again
 
     with dvc_repository() as repo, repo.lock:
         runs = Path(repo.stage_cache.cache_dir)
@@ -28,6 +28,5 @@ def run(args: argparse.Namespace) -> None:
         for key in runs.glob("*/*"):
             if key.is_dir() and not any(key.iterdir()):  # DVC fails on a key that has no record
                 key.rmdir()
-    for link in SCANS.glob("*.link"):  # DVC fails on a source that has gained, say, a broken link
-        remove(link)
+    scan_again()  # DVC fails on a source folder that has gained, say, a broken link
     print("Next: dvc repro" if damaged else "DVC's cache and lock files are sound.")

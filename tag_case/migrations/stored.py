@@ -11,16 +11,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tag_case.migrations.dvc_records import gather_vectors, is_format_1, withhold_recorded_queries
+from tag_case.results.casebook import load_casebook
+from tag_case.results.rankings_seen import remember_stored_ranking
 from tag_case.runtime.earlier import restore_output
 from tag_case.runtime.workspace import Dataset
 from tag_case.setup.schema import Params
-from tag_core.base.errors import DamagedFile
+from tag_core.base.errors import DamagedFile, TagError
 from tag_core.base.store import is_outdated, open_table, read_json, table_writer, write_table
-from tag_core.read.copies import COPIES
-from tag_core.read.schema import COPIES_FILE, FILES, FILES_FILE
+from tag_core.read.schema import COPIES, COPIES_FILE, FILES, FILES_FILE, FORMER_IDS_SUFFIX
 
-FORMER_IDS_SUFFIX = ".former_ids.parquet"
-_EMPTY = {"sha256": "", "files_print": 0, "references": [], "headers": "", "draft": False, "attachments": []}
+_EMPTY = {
+    "sha256": "",
+    "files_print": 0,
+    "references": [],
+    "sent_by": "",
+    "headers": "",
+    "draft": False,
+    "attachments": [],
+}
 
 
 def migrate_stored(case: Path, settings: Params) -> list[str]:
@@ -32,6 +40,8 @@ def migrate_stored(case: Path, settings: Params) -> list[str]:
             for name in settings.datasets:
                 if not (messages := Dataset(name).data("messages.parquet")).exists():
                     restore_output(messages)
+                with suppress(TagError):  # a fault in the labels is for `dvc repro` to report
+                    remember_stored_ranking(Dataset(name), load_casebook(Dataset(name)))
             notices = gather_vectors()
         for name in settings.datasets:
             with suppress(DamagedFile):  # the next run makes it again

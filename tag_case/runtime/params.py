@@ -7,8 +7,9 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypeForm
 
-from tag_case.runtime.workspace import PARAMS, PIPELINE
+from tag_case.runtime.workspace import PARAMS
 from tag_core.base.errors import TagError
+from tag_core.base.store import FORMAT_VERSION
 
 T = TypeVar("T")
 _pinned: dict[Path, Any] = {}
@@ -59,8 +60,7 @@ def param(kind: TypeForm[T], *keys: str) -> T:
 
 
 def require_current_format() -> None:
-    own, current = param(int, "format"), load_yaml(PIPELINE / PARAMS)["format"]
-    if own < current:
+    if (own := param(int, "format")) < FORMAT_VERSION:
         raise TagError("an older TAG made this case: upgrade it with `tag init .`, then run `dvc repro`")
-    if own > current:
+    if own > FORMAT_VERSION:
         raise TagError(f"a newer TAG made this case (format {own}): install that version")

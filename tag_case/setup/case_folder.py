@@ -14,10 +14,12 @@ from tag_case.runtime.workspace import LABELS, LOCAL, PARAMS, PIPELINE, STAGES, 
 from tag_case.setup.case_files import PIPELINE_FILES, start_files
 from tag_case.setup.case_params import CaseParams
 from tag_case.setup.schema import Params
-from tag_case.setup.sharing import pipeline_for
+from tag_case.setup.sharing import sharing_text
 from tag_case.sources import privacy
 from tag_case.sources.queries import keep_query
+from tag_case.sources.watching import IN_EVERY_RUN, ONLY_IF_CHANGED, needs_scan_in_every_run
 from tag_core.base.errors import TagError
+from tag_core.base.sheets import as_csv
 from tag_core.base.store import write_bytes
 from tag_core.rank.labels import read_labels
 
@@ -45,7 +47,7 @@ def check_folder(case: Path) -> None:
 def check_labels(case: Path, labels: Path) -> None:
     read_labels(labels)
     own = case / LABELS
-    if own.exists() and own.read_bytes() != labels.read_bytes() and read_labels(own):
+    if own.exists() and own.read_bytes() != _as_csv(labels) and read_labels(own):
         raise TagError(f"{own} already holds other labels: edit it, or delete it to start from {labels}")
 
 
@@ -57,14 +59,14 @@ def write_case(case: Path, params: CaseParams, whole_urls: dict[str, str], label
     for name, url in whole_urls.items():
         keep_query(case, name, url)
     write_bytes(case / PARAMS, params.text().encode())
-    write_bytes(case / STAGES, pipeline_for((PIPELINE / STAGES).read_bytes(), settings.share_text))
+    write_bytes(case / STAGES, _pipeline(case, settings))
     for name, target in _CODE.items():
         (case / name).unlink(missing_ok=True)
         (case / name).symlink_to(target, target_is_directory=True)
     write_bytes(case / LOCAL / "python", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'.encode())
     (case / LOCAL / "python").chmod(0o755)
     if labels:
-        write_bytes(case / LABELS, labels.read_bytes())
+        write_bytes(case / LABELS, _as_csv(labels))
     started = start_files(case, list(settings.datasets))
     if not (case / ".git").exists():
         _start_git(case)
@@ -82,6 +84,18 @@ def record_approvals(case: Path, settings: Params, typed: set[str]) -> list[str]
         elif not is_approved(case, key, value := attrgetter(key)(settings)):
             notices.append(f"{PARAMS} names {value} as {key}: it gets no mail until you --set it yourself.")
     return notices
+
+
+def _as_csv(labels: Path) -> bytes:
+    return as_csv(labels, ["person", "label"])
+
+
+def _pipeline(case: Path, settings: Params) -> bytes:
+    """dvc.yaml, with the two choices that DVC cannot take from params.yaml."""
+    pipeline = (PIPELINE / STAGES).read_bytes()
+    if any(needs_scan_in_every_run(case, Path(source.path)) for source in settings.sources.values()):
+        pipeline = pipeline.replace(ONLY_IF_CHANGED, IN_EVERY_RUN)
+    return sharing_text(pipeline) if settings.share_text else pipeline
 
 
 def _configure_dvc(case: Path) -> None:

@@ -17,8 +17,8 @@ _GUARD = b"""
 """
 
 
-def pipeline_for(pipeline: bytes, share_text: bool) -> bytes:
-    return pipeline.replace(_PRIVATE, _SHARED) + _GUARD if share_text else pipeline
+def sharing_text(pipeline: bytes) -> bytes:
+    return pipeline.replace(_PRIVATE, _SHARED) + _GUARD
 
 
 def stop_sharing_text() -> None:

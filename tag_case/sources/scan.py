@@ -1,8 +1,7 @@
 """Standing between a source and the stage that reads it.
 
 If `read` depended on the source itself, DVC would delete the mail already read as soon as the source was
-unplugged, and then fail. So `read` depends on a small record, which the stage `scan` writes. DVC learns
-when to scan again from a link to the source, which is that stage's other output.
+unplugged, and then fail. So `read` depends on a small record, which the stage `scan` writes.
 """
 
 import os
@@ -15,8 +14,9 @@ from tag_case.runtime.earlier import restore_output
 from tag_case.runtime.inputs import InputChanged
 from tag_case.runtime.params import param
 from tag_case.runtime.records import last_runs, recorded_params
-from tag_case.runtime.workspace import LOCK, SCANS, Dataset
+from tag_case.runtime.workspace import SCANS, Dataset
 from tag_case.sources.survey import Survey
+from tag_case.sources.watching import scan_again, show_to_dvc
 from tag_core.base.errors import TagError
 from tag_core.base.settings import Settings
 from tag_core.base.store import is_outdated, read_json, remove, write_json
@@ -53,7 +53,7 @@ class Scan:
         else:
             record = {"held": Survey.of(self._hold_read_mail()).sha256(f"{self.name}.held")}
         write_json(self.file("json"), record)
-        self._link(survey.suits_dvc and dvc_may_look)
+        show_to_dvc(self.name, self.source, survey.suits_dvc and dvc_may_look)
         return survey.present
 
     def hand_over_held_mail(self) -> bool:
@@ -70,7 +70,7 @@ class Scan:
         if self.file("json").exists():
             survey, scanned = Survey.of(self.source), read_json(self.file("json")).get("sha256")
             if not survey.present or survey.sha256(self.name) != scanned:
-                remove(self.file("link"))  # so that DVC scans again
+                scan_again(self.name)
                 raise InputChanged(self.source)
 
     def _hold_read_mail(self) -> Path:
@@ -88,21 +88,6 @@ class Scan:
                 f"{absent}, so the new `parse` settings cannot be applied: plug it in, or undo them"
             )
         return shutil.copytree(self.read_mail, self.file("held"), copy_function=_second_name)
-
-    def _link(self, to_source: bool) -> None:
-        """Where DVC cannot watch the source, the link leads to dvc.lock instead.
-
-        DVC rewrites that file after it has hashed the link, and so it scans again in every run.
-        """
-        target = self.source if to_source else LOCK
-        links = {
-            "link": target if target.is_absolute() else Path(os.path.relpath(target, SCANS)),
-            # Moving the case breaks this one, so that a scan comes before DVC looks at the source again.
-            "home": Path("stages", "run").absolute(),
-        }
-        for kind, path in links.items():
-            remove(self.file(kind))
-            self.file(kind).symlink_to(path)
 
 
 def _second_name(file: str, name: str) -> None:

@@ -24,7 +24,7 @@ class Survey:
     path: Path
     present: bool  # false for a missing source, and for a folder with no files, such as a mount point
     stamp: str  # changes whenever a file is added, removed or written to
-    suits_dvc: bool  # whether DVC can hash it quickly and without failing
+    suits_dvc: bool  # whether it is a folder that DVC can hash quickly and without failing
 
     @classmethod
     def of(cls, path: Path) -> "Survey":
@@ -41,7 +41,7 @@ class Survey:
                 plain = readable and files <= MOST_FOR_DVC and not _TROUBLES_DVC.search(name)
             facts = status.st_ino, status.st_mode, status.st_mtime_ns, status.st_size
             stamp.update(os.fsencode(f"{name}\0{facts}\0"))
-        return cls(path, files > 0, stamp.hexdigest(), plain and files > 0)
+        return cls(path, files > 0, stamp.hexdigest(), plain and files > 0 and path.is_dir())
 
     def sha256(self, name: str) -> str:
         """The source's hash, which is remembered under its name for as long as the stamp stays the same."""

@@ -3,24 +3,31 @@
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from tag_case.runtime import room
-from tag_core.base.errors import DiskFull
+from tag_case.runtime.damage import discarding_damage
+from tag_core.base.errors import DamagedFile, DiskFull, TagError
+from tag_core.base.store import read_table, write_table
 
 RESULTS = ["data/case/**/*", "reports/case/people.csv", "metrics/case.json"]
+VARYING = "seconds|/index/"  # times, and the search engine's own files
 
 
 def results(case):
-    return {name: content for name, content in case.contents(*RESULTS).items() if "seconds" not in name}
+    return {
+        name: content for name, content in case.contents(*RESULTS).items() if not re.search(VARYING, name)
+    }
 
 
 def frozen_stage(dvc):
@@ -75,10 +82,12 @@ def damage(path):
     path.chmod(0o444)
 
 
-def test_kills_a_full_disk_and_damage_leave_the_result_as_it_would_have_been(case_in, mail):
-    calm, case = case_in("calm").start(mail), case_in("case").start(mail)
-    steps = calm.repro()
-    wanted = results(calm)
+def test_kills_a_full_disk_and_damage_leave_the_result_as_it_would_have_been(first_run, case_in):
+    case, wanted = case_in("case"), results(first_run)
+    shutil.copytree(first_run.folder / "mail", case.folder / "mail")
+    shutil.copy(first_run.folder / "known.csv", case.folder)
+    case.start(case.folder / "mail")
+    steps = set(re.findall(r"Running stage '(\w+)", first_run.output))
 
     python = case.folder / ".tag/python"
     launcher = python.read_text()
@@ -87,10 +96,10 @@ def test_kills_a_full_disk_and_damage_leave_the_result_as_it_would_have_been(cas
     assert not results(case)
     python.write_text(launcher)
 
-    seen, rng, kills = ["check"], random.Random(0), 0
+    seen, rng, kills = ["link", "check", "scan"], random.Random(0), 0
     while killed_in_a_new_stage(case, seen, rng):
         kills += 1
-    assert set(seen) == {"check", *steps} and kills >= len(steps) // 2
+    assert set(seen) == steps and kills >= len(steps) // 2
     assert results(case) == wanted
 
     embeddings = case.folder / "data/case/embeddings.parquet"
@@ -121,11 +130,32 @@ def test_a_stage_fails_if_dvc_could_not_store_what_it_wrote(tmp_path, monkeypatc
         (tmp_path / "data/case/large.parquet").write_bytes(bytes(3 * 10**6))
 
 
-def test_commands_refuse_the_files_of_a_run_that_was_cut_short(case_in, mail):
-    case = case_in("case").start(mail, "--set=detector=similar")
-    case.repro("calibrate")
+def test_commands_refuse_the_files_of_a_run_that_was_cut_short(finished):
+    case = finished
     assert "p1@firm.example" in case.run(case.tag, "explain", "p1@firm.example")
-    (mail / "inbox/new.").write_text("From: p2@firm.example\nTo: p1@firm.example\n\nOne more.\n")
+    case.add_mail()
     case.repro("graph")
     for command in (["explain", "p1@firm.example"], ["search", "--meaning", "zanzibar"]):
         assert "not those of one finished run" in case.run(case.tag, *command, ok=False)
+
+
+@pytest.mark.parametrize("file", ["messages.parquet", "graph/people.parquet"])
+def test_only_a_file_that_was_altered_is_removed(finished, monkeypatch, file):
+    def failing_to_read():
+        with pytest.raises(TagError) as fault, discarding_damage():
+            raise DamagedFile(path, "a library's whim")
+        return str(fault.value)
+
+    monkeypatch.chdir(finished.folder)
+    path = Path("data/case", file)
+    assert "Nothing was removed" in failing_to_read() and path.exists()
+    damage(path)
+    assert "is now removed" in failing_to_read() and not path.exists()
+
+
+def test_a_case_under_a_latin_1_name_can_still_be_searched(finished):
+    before = finished.contents("data/case/*")
+    finished.folder = finished.folder.rename(finished.folder.with_name(os.fsdecode(b"caf\xe9")))
+    assert "600" in finished.run(finished.tag, "search", "zanzibar")
+    write_table(copy := finished.folder / "copy", read_table(finished.folder / "data/case/edges.parquet"))
+    assert len(read_table(copy)) == 600 and finished.contents("data/case/*") == before

@@ -1,4 +1,5 @@
 import hashlib
+import os
 import shutil
 import threading
 from functools import partial
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 import yaml
 from dvc.utils.serialize import load_yaml
+
+from tag_case.sources.queries import with_query
 
 
 @pytest.mark.parametrize(
@@ -21,12 +24,15 @@ from dvc.utils.serialize import load_yaml
         (["--set", "detector.x=1"], "unknown parameter detector.x"),
         (["--set", "detector"], "KEY=VALUE"),
         (["--since", "1/2/2024"], "YYYY-MM-DD"),
+        (["--source", "http://ann:hunter2@127.0.0.1:9/mail.zip"], "sends no login"),
+        (["--source", "ftp://127.0.0.1:9/mail.zip?key=hunter2"], "starts with http"),
+        (["--source", "http://[127.0.0.1/mail.zip?key=hunter2"], "not a valid URL"),
     ],
 )
 def test_a_bad_argument_is_one_line_and_makes_nothing(case_in, mail, arguments, cause):
     case = case_in("case")
     (error,) = case.init("--source", mail, *arguments, ok=False).splitlines()
-    assert cause in error and not case.folder.exists()
+    assert cause in error and "hunter2" not in error and not case.folder.exists()
 
 
 def test_init_again_keeps_settings_and_labels_and_adds_new_defaults(case_in, mail):
@@ -62,19 +68,47 @@ def test_another_projects_folder_is_left_alone(case_in, mail):
     assert [file.name for file in case.folder.iterdir()] == ["dvc.yaml"]
 
 
-def test_a_url_is_fetched_and_checked(case_in, mail, tmp_path):
+@pytest.mark.parametrize("name", ["a${y}", "{1}", os.fsdecode(b"caf\xe9")])
+def test_a_path_that_dvc_cannot_work_in_is_refused(case_in, mail, name):
+    (error,) = (case := case_in(name)).init("--source", mail, ok=False).splitlines()
+    assert "keep the case elsewhere" in error and not case.folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"), [("passage: ", "passage: "), ("'a: '", "a: "), ("query ", "query "), ("null", None)]
+)
+def test_a_prompt_is_kept_as_it_was_typed(case_in, mail, typed, value):
+    case = case_in("case").start(mail, f"--set=embed.prompt={typed}")
+    assert load_yaml(case.folder / "params.yaml")["embed"]["prompt"] == value
+
+
+def test_a_url_is_fetched_and_checked_and_its_token_stays_out_of_git(case_in, mail, tmp_path):
+    class WithToken(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            super().do_GET() if self.path.endswith("?key=hunter2") else self.send_error(403)
+
     archive = Path(shutil.make_archive(tmp_path / "www/mail", "gztar", mail))
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=archive.parent)) as server:
+    with HTTPServer(("127.0.0.1", 0), partial(WithToken, directory=archive.parent)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        url, case = f"http://127.0.0.1:{server.server_port}/{archive.name}", case_in("case")
+        url, case = f"http://127.0.0.1:{server.server_port}/{archive.name}?key=hunter2", case_in("case")
         case.init("--source", f"{url}#sha256={'0' * 64}")
         assert "0" * 64 in case.run("dvc", "repro", "parse", ok=False)
         case.init("--source", f"{url}#sha256={hashlib.sha256(archive.read_bytes()).hexdigest()}")
         assert case.repro("parse") == ["download", "read", "parse"] and "600 messages" in case.output
         server.shutdown()
+    case.repro("--force", "--single-item", "download")  # as after an upgrade, when the URL has expired
+    case.commit()
+    assert "hunter2" not in case.run("git", "log", "--patch", "--all")
+    assert [name for name, content in case.contents("**/*").items() if b"hunter2" in content] == [
+        ".tag/urls/mail"
+    ]
 
 
-def test_a_url_inside_braces_is_written_so_that_dvc_reads_it(case_in, mail):
-    case, url = case_in("case").start(mail), "http://127.0.0.1:9/mail.zip?part=1"
-    case.init("--source", url)
-    assert load_yaml(case.folder / "params.yaml")["downloads"]["mail"]["url"] == url
+def test_urls_that_differ_in_their_query_are_two_sources_unless_one_renews_the_other(case_in):
+    case, url = case_in("case"), "http://127.0.0.1:9/mail.zip"
+    case.init("--source", f"{url}?token=old")
+    case.init("--source", f"{url}?part=1", "--source", f"{url}?part=2")
+    downloads = load_yaml(case.folder / "params.yaml")["downloads"]  # as DVC reads a URL inside braces
+    assert [entry["url"] for entry in downloads.values()] == [url, url]
+    assert [with_query(case.folder, name, url) for name in downloads] == [f"{url}?part=1", f"{url}?part=2"]
+    assert with_query(case.folder, "mail", "http://127.0.0.1:9/elsewhere") is None

@@ -21,13 +21,15 @@ def install(folder, requirement):
     return folder / "bin/tag"
 
 
-def test_a_wheel_and_a_git_url_do_the_same_job(case_in, mail, tmp_path):
+def test_a_wheel_and_a_git_url_do_the_same_job(finished, tmp_path):
     subprocess.run(["git", "clone", "-q", ROOT, tmp_path / "clone"], check=True)
     subprocess.run(
         [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "./clone"], cwd=tmp_path, check=True
     )
-    case = case_in("case", tag=install(tmp_path / "wheel", next(tmp_path.glob("*.whl")))).start(mail)
-    case.repro()
+    case = finished
+    case.tag = install(tmp_path / "wheel", next(tmp_path.glob("*.whl")))
+    case.init("--set=report.leads=6")
+    assert "report" in case.repro()  # DVC skips a stage only if the wheel has the very same code for it
     assert len(case.people) == 150
     assert (case.folder / "tag_core").resolve().is_relative_to(tmp_path / "wheel")
 

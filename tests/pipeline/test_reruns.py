@@ -1,18 +1,23 @@
 import json
+import re
 
 import pytest
 
-NEW_MAIL = "From: new@firm.example\nTo: p1@firm.example\nSubject: late\n\nOne more.\n"
+
+def test_a_first_run_shows_its_results_early_and_ends_with_a_summary(first_run):
+    output, steps = first_run.output, re.findall(r"Running stage '(\w+)", first_run.output)
+    assert steps.index("report") < steps.index("evaluate")
+    assert output.index("first look is ready") < output.index("Running stage 'embed")
+    assert "not in the graph: p999@firm.example" in output and "1 skipped" in output
+    assert "broken." in (first_run.folder / "reports/case/skipped.csv").read_text()
+    assert {"p12@firm.example", "p13@firm.example"} <= {row["person"] for row in first_run.people[:16]}
+    ending = "\n".join([line for line in output.splitlines() if line][-7:])
+    assert "first run is ready. Messages: 600. People ranked: 150." in ending and "index.html" in ending
+    assert "first run" in (first_run.folder / "reports/case/index.html").read_text()
 
 
-def test_each_change_reruns_only_what_depends_on_it(case_in, mail):
-    (mail / "inbox/broken.").write_bytes(b"\x00\x01 no mail")
-    case = case_in("case").start(mail)
-    first = case.repro()
-    assert first.index("report") < first.index("evaluate")
-    assert "not in the graph: p999@firm.example" in case.output and "1 skipped" in case.output
-    assert "broken." in (case.folder / "reports/case/skipped.csv").read_text()
-    assert {"p12@firm.example", "p13@firm.example"} <= {row["person"] for row in case.people[:16]}
+def test_each_change_reruns_only_what_depends_on_it(finished):
+    case = finished
     assert "Running stage" not in case.run("dvc", "repro")
     case.commit()
     assert "reports/" not in case.run("git", "ls-files") and "data/" not in case.run("git", "ls-files")
@@ -33,7 +38,7 @@ def test_each_change_reruns_only_what_depends_on_it(case_in, mail):
     assert case.repro() == ["train", "calibrate", "report"]
     assert "5 guide the ranking and 9 calibrate" in case.output
 
-    (mail / "inbox/new.").write_text(NEW_MAIL)
+    case.add_mail()
     assert case.repro("embed")[:2] == ["read", "parse"]
     assert "Embedded 1 new texts and reused 600" in case.output
 
@@ -42,13 +47,14 @@ def test_each_change_reruns_only_what_depends_on_it(case_in, mail):
     assert "tag: error: unknown parameter epsilom\n" in case.run("dvc", "repro", ok=False)
 
 
-def test_brokers_need_no_model_and_no_training(case_in, mail):
-    case = case_in("case").start(mail, "--set=detector=brokers", "--set=embed.model=/no/such/model")
-    case.repro()
+def test_brokers_need_no_model_and_no_training(finished):
+    case = finished
+    case.init("--set=detector=brokers", "--set=embed.model=/no/such/model")
+    case.repro("report")
     assert "Trained" not in case.output
     assert all(row["score"] == row["broker_score"] for row in case.people)
     case.init("--set=detector=default")
-    assert "cannot load the model /no/such/model" in case.run("dvc", "repro", ok=False)
+    assert "cannot load the model /no/such/model" in case.run("dvc", "repro", "embed", ok=False)
 
 
 @pytest.mark.parametrize(
@@ -60,3 +66,18 @@ def test_a_bad_source_is_one_line(case_in, tmp_path, name, content, cause):
     case.init("--source", name)
     (error,) = [line for line in case.run("dvc", "repro", ok=False).splitlines() if "tag: error" in line]
     assert name in error and cause in error
+
+
+def test_experiments_run_in_a_copy_and_in_the_queue(finished):
+    case, before = finished, finished.contents("data/case/*", "metrics/*")
+    case.commit()
+    output = case.run("dvc", "exp", "run", "--temp", "-n", "copy", "-S", "evaluate.seeds=3", "evaluate")
+    assert not re.search("Running stage '(read|embed|pretrain)", output)
+    case.run("dvc", "exp", "run", "--queue", "-n", "queued", "-S", "embed.max_tokens=50", "embed")
+    assert "Embedded 0 new texts and reused 600" in case.run("dvc", "exp", "run", "--run-all")
+    refs = {ref.rpartition("/")[2]: ref for ref in case.run("git", "show-ref").split() if "/exps/" in ref}
+    assert json.loads(case.run("git", "show", f"{refs['copy']}:metrics/case.json"))["seeds"] == 3
+    assert case.run("git", "ls-tree", "--name-only", refs["queued"]) == case.run(
+        "git", "ls-tree", "--name-only", "HEAD"
+    )
+    assert case.contents("data/case/*", "metrics/*") == before and len(case.contents("mail/*/*")) == 601

@@ -1,13 +1,21 @@
 import json
+import shutil
 
 import pyarrow.parquet as pq
 
 
-def test_a_colleague_embeds_nothing_and_the_remote_gets_no_text(case_in, mail, tmp_path, tiny_bert):
-    model, remote = tiny_bert(tmp_path / "tiny"), tmp_path / "remote"
-    ours = case_in("ours").start(mail)
+def stored_in(remote):
+    return [file for file in remote.rglob("*") if file.is_file()]
+
+
+def has_text(remote):
+    tables = [file for file in stored_in(remote) if file.read_bytes()[:4] == b"PAR1"]
+    return any("text" in pq.read_schema(file).names for file in tables)
+
+
+def test_a_colleague_embeds_nothing_and_the_remote_gets_no_text(finished, case_in, tmp_path, tiny_bert):
+    ours, model, remote = finished, tiny_bert(tmp_path / "tiny"), tmp_path / "remote"
     ours.run("dvc", "remote", "add", "-d", "team", remote)
-    ours.repro()
     ours.commit()
     ours.run("dvc", "push", "--run-cache")
     ours.init("--set", f"embed.model={model}")
@@ -17,7 +25,7 @@ def test_a_colleague_embeds_nothing_and_the_remote_gets_no_text(case_in, mail, t
     assert "embed_seconds" in changes["metrics/case.encoder.json"]
     ours.run("dvc", "push", "--run-cache")
 
-    stored = [file for file in remote.rglob("*") if file.is_file()]
+    stored = stored_in(remote)
     tables = [pq.read_table(file) for file in stored if "runs" not in file.parts]
     assert (
         sorted(table.column_names for table in tables) == [["key", "vector", "cut"]] * 2 + [["seconds"]] * 2
@@ -26,13 +34,14 @@ def test_a_colleague_embeds_nothing_and_the_remote_gets_no_text(case_in, mail, t
 
     theirs = case_in("theirs")
     ours.run("git", "clone", "-q", ours.folder, theirs.folder)
+    shutil.copytree(ours.folder / "mail", theirs.folder / "mail")
     theirs.init()
     assert "embed" not in theirs.repro("--pull", "embed")
     theirs.init("--set", f"embed.model={model}")
     assert "embed" not in theirs.repro("--pull", "embed")
     assert len({(case.folder / "data/case/embeddings.parquet").read_bytes() for case in (ours, theirs)}) == 1
 
-    (mail / "inbox/new.").write_text("From: p2@firm.example\nTo: p1@firm.example\n\nOne more.\n")
+    theirs.add_mail()
     theirs.repro("embed")
     assert "Embedded 1 new texts and reused 600" in theirs.output
 
@@ -42,14 +51,17 @@ def test_a_colleague_embeds_nothing_and_the_remote_gets_no_text(case_in, mail, t
     assert (model / "model.safetensors").is_file()
 
 
-def test_text_is_pushed_only_after_opting_in(case_in, mail, tmp_path):
-    case = case_in("case").start(mail, "--set=share_text=true")
-    case.run("dvc", "remote", "add", "-d", "team", tmp_path / "remote")
-    case.repro("parse")
+def test_text_is_pushed_only_while_the_user_opts_in(finished, tmp_path):
+    case, remote = finished, tmp_path / "remote"
+    case.run("dvc", "remote", "add", "-d", "team", remote)
+    case.init("--set=share_text=true")
     case.run("dvc", "push", "parse")
-    tables = [
-        file
-        for file in (tmp_path / "remote").rglob("*")
-        if file.is_file() and file.read_bytes()[:4] == b"PAR1"
-    ]
-    assert any("text" in pq.read_schema(file).names for file in tables)
+    assert has_text(remote)
+    shutil.rmtree(remote)
+
+    case.edit("params.yaml", "share_text: true", "share_text: false")
+    for arguments in ([], ["-r", "team", "parse"]):
+        assert "share_text is now false" in case.run("dvc", "push", *arguments, ok=False)
+    assert case.repro() == []
+    case.run("dvc", "push")
+    assert stored_in(remote) and not has_text(remote)

@@ -1,4 +1,5 @@
 import hashlib
+import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -83,9 +84,9 @@ def test_a_silent_server_is_given_up_on(site, tmp_path, monkeypatch):
         download(Download(url=site + "/silent", file="mail"), tmp_path)
 
 
-def test_a_login_is_neither_sent_nor_shown(site, tmp_path):
-    with pytest.raises(TagError, match=f"^{site}/whole has a login"):
-        download(Download(url=site.replace("//", "//ann:secret@") + "/whole", file="mail"), tmp_path)
+def test_a_login_is_refused(site):
+    with pytest.raises(ValidationError, match="sends no login"):
+        Download(url=site.replace("//", "//ann:secret@") + "/whole", file="mail")
 
 
 @pytest.mark.parametrize("change", [{"url": "file:///mail"}, {"file": "../mail"}, {"sha256": "abc"}])
@@ -96,7 +97,9 @@ def test_bad_settings(site, change):
 
 def test_the_stage_prints_the_hash_when_none_was_given(site, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(stage, "param", lambda *_: Download(url=site + "/whole", file="mail.bin"))
+    downloads = {"one": {"url": site + "/whole", "file": "mail.bin"}}
+    sources = {"one": {"dataset": "case", "path": "data/downloads/one/mail.bin"}}
+    (tmp_path / "params.yaml").write_text(json.dumps({"downloads": downloads, "sources": sources}))
     stage.main("one")
     assert f"downloads.one.sha256 to {SHA256}" in capsys.readouterr().out
     assert (tmp_path / "data/downloads/one/mail.bin").read_bytes() == BODY
