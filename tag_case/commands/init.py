@@ -17,7 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH_OR_URL",
         help="mail, reports or an edge table: a file, a folder or URL#sha256=HASH; may be repeated",
     )
-    add("--labels", type=Path, metavar="FILE", help="a CSV or workbook of person and label (1 subject, 0 cleared)")
+    add(
+        "--labels",
+        type=Path,
+        metavar="FILE",
+        help="a CSV or workbook of person and label (1 subject, 0 cleared)",
+    )
     add("--domain", action="append", help="keep only people of this domain; may be repeated")
     add("--two-way", action="store_true", default=None, help="keep only people who both send and receive")
     add("--since", metavar="YYYY-MM-DD", help="the first day to keep")

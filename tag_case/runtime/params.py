@@ -1,5 +1,7 @@
 """Typed access to params.yaml."""
 
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,9 +17,15 @@ T = TypeVar("T")
 _pinned: dict[Path, Any] = {}
 
 
+@lru_cache(4)
+def _parsed(content: bytes) -> Any:
+    """Recording one label asks for twenty parameters, and the workspace must answer at once."""
+    return yaml.load(content, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
 def load_yaml(path: Path) -> Any:
     try:
-        return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        return deepcopy(_parsed(path.read_bytes()))
     except FileNotFoundError:
         raise TagError(f"no {path} here: run this in a case folder, which `tag init` makes") from None
     except (yaml.YAMLError, ValueError) as error:
