@@ -16,7 +16,7 @@ from tag_case.runtime.workspace import ROLES, Dataset
 from tag_core.base.errors import TagError
 from tag_core.base.logs import Cells, append_rows, appending
 from tag_core.base.store import read_table
-from tag_core.base.wording import counted
+from tag_core.calibrate.decision_wording import what_changed
 from tag_core.calibrate.pac import labels_needed
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.rank.assigning import assign_roles
@@ -75,7 +75,7 @@ def record_decision(
     notes = (
         [] if isinstance(key, int) else ["They are outside the scope, so this does not change the ranking."]
     )
-    return Recorded(address, notes + _notes(dataset, before))
+    return Recorded(address, notes + what_changed(roles_of(before), roles_of(standings_now(dataset))))
 
 
 def record_draw(dataset: Dataset, size: int | None = None) -> None:
@@ -154,26 +154,3 @@ def _earlier_decisions(casebook: Casebook, person: pa.Table, subject: bool | Non
     elif not earlier:
         raise TagError(f"there is no decision on {address} to withdraw")
     return earlier
-
-
-def _notes(dataset: Dataset, before: Standings) -> list[str]:
-    """What the decision changed beyond its own person."""
-    was, now = roles_of(before), roles_of(standings_now(dataset))
-    notes = []
-    if now.unaccounted:
-        notes.append("No known subject can test the ranking at present: `tag roles` says why.")
-    elif not was.fixed and len(was.known.everyone):
-        notes.append(
-            f"{ROLES} now records who guides the ranking and who tests it. Commit it with the decision."
-        )
-        if (lost := len(was.calibrators.everyone) - len(now.calibrators.everyone)) > 0:
-            notes.append(
-                f"{counted(lost, 'person', 'people')} who tested it until now will guide it instead, because "
-                "of their part in an earlier ranking. `tag roles` lists them."
-            )
-    if len(now.undecided) != len(was.undecided):
-        left = f"{len(now.undecided):,} more to decide" if len(now.undecided) else "complete"
-        notes.append(f"The random draw: {left}.")
-    elif set(now.undecided) != set(was.undecided):
-        notes.append("One more person has joined the random draw in their place: `tag draw` lists them.")
-    return notes
