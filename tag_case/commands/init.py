@@ -57,5 +57,5 @@ def run(args: argparse.Namespace) -> None:
     write_case(case, params, sources.whole_urls, args.labels)
     notices = [*sources.notices, *record_approvals(case, settings, typed), *migrate_stored(case, settings)]
     done = f"upgraded to format {settings.format}" if params.is_upgraded else "ready"
-    print(*map(printable, notices), sep="\n", end="\n" * bool(notices))
-    print(f"The case is {done}. Next: cd {printable(shlex.quote(str(args.case)))} && dvc repro")
+    enter = "" if case == Path.cwd() else f"cd {shlex.quote(str(args.case))} && "
+    print(*map(printable, [*notices, f"The case is {done}. Next: {enter}dvc repro"]), sep="\n")

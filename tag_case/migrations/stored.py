@@ -8,17 +8,17 @@ from contextlib import chdir, suppress
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tag_case.migrations.dvc_records import gather_vectors, is_format_1, withhold_recorded_queries
+from tag_case.migrations.message_ids import keep_former_ids
 from tag_case.results.casebook import load_casebook
 from tag_case.results.rankings_seen import remember_stored_ranking
 from tag_case.runtime.earlier import restore_output
 from tag_case.runtime.workspace import Dataset
 from tag_case.setup.schema import Params
 from tag_core.base.errors import DamagedFile, TagError
-from tag_core.base.store import is_outdated, open_table, read_json, table_writer, write_table
-from tag_core.read.schema import COPIES, COPIES_FILE, FILES, FILES_FILE, FORMER_IDS_SUFFIX
+from tag_core.base.store import is_outdated, open_table, table_writer, write_table
+from tag_core.read.schema import COPIES, COPIES_FILE, FILES, FILES_FILE
 
 _EMPTY = {
     "sha256": "",
@@ -43,31 +43,13 @@ def migrate_stored(case: Path, settings: Params) -> list[str]:
                 with suppress(TagError):  # a fault in the labels is for `dvc repro` to report
                     remember_stored_ranking(Dataset(name), load_casebook(Dataset(name)))
             notices = gather_vectors()
-        for name in settings.datasets:
-            with suppress(DamagedFile):  # the next run makes it again
-                _keep_former_ids(Dataset(name))
         for name, source in settings.sources.items():
             if not (folder := Dataset(source.dataset).source(name)).exists() and is_format_1():
                 restore_output(folder)
-            with suppress(DamagedFile):
+            keep_former_ids(Dataset(source.dataset), name)
+            with suppress(DamagedFile):  # the next run makes it again
                 _widen_copies(folder)
         return notices
-
-
-def _keep_former_ids(dataset: Dataset) -> None:
-    """Note each message's format 1 id under its path, by which `parse` finds the message again."""
-    messages, intake = dataset.data("messages.parquet"), dataset.data("intake.json")
-    if not (messages.exists() and intake.exists() and is_outdated(messages)):
-        return
-    with open_table(messages) as file:
-        rows = file.read(["message", "sources"])
-    ids = pa.table({"path": pc.list_element(rows["sources"], 0), "message": rows["message"]})
-    names = [source["source"] for source in read_json(intake)["sources"]]
-    for name in names:
-        prefix = f"{name}/" if len(names) > 1 else ""
-        own = ids.filter(pc.starts_with(ids["path"], prefix))
-        own = own.set_column(0, "path", pc.utf8_slice_codeunits(own["path"], len(prefix)))
-        write_table(dataset.source(name + FORMER_IDS_SUFFIX), own)
 
 
 def _widen_copies(folder: Path) -> None:

@@ -6,8 +6,8 @@ it saw, and the next stage compares the receipt with what DVC recorded.
 
 import hashlib
 import json
+import os
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from tag_case.runtime.declared import Declared
 from tag_case.runtime.inputs import files_of
 from tag_case.runtime.params import load_params, load_yaml
 from tag_case.runtime.records import (
+    Record,
     drop_cached_run,
     drop_last_runs,
     dvc_repository,
@@ -39,31 +40,50 @@ def seen(declared: Declared) -> dict[str, Any]:
     return {"params": declared.params, "files": {dep.as_posix(): _dvc_hash(dep) for dep in files}}
 
 
+def edited_since(*stages: str) -> set[Path]:
+    """The user's files that are no longer as these stages last saw them."""
+    records = last_runs()
+    recorded = (pair for stage in stages for pair in hashes(records.get(stage, {}), "deps").items())
+    files = [(Path(path), md5) for path, md5 in recorded if Path(path).parts[0] not in _NOT_THE_USERS]
+    return {path for path, md5 in files if _dvc_hash(path) != md5}
+
+
 def leave_receipt(stage: str, inputs: dict[str, Any]) -> None:
-    write_bytes(_RECEIPT, yaml.safe_dump({"stage": stage, "ended": time.time(), "inputs": inputs}).encode())
+    receipt = {"stage": stage, "inputs": inputs, "ended": time.time(), "run": os.getppid()}
+    write_bytes(_RECEIPT, yaml.safe_dump(receipt).encode())
 
 
 def undo_false_record() -> None:
     """If DVC recorded the stage before this one with inputs that it never saw, make DVC run it again."""
-    stage, saw = "", None
-    with suppress(TagError, LookupError, TypeError):  # there is no receipt, or the stage is gone
+    try:
         receipt = load_yaml(_RECEIPT)
-        if seen(Declared.of(receipt["stage"], load_params())) != receipt["inputs"]:
-            stage, saw = receipt["stage"], receipt["inputs"]
-    last, is_false = last_runs().get(stage) if saw else None, False
-    if saw and last:
-        with dvc_repository() as repo:
-            for file, record in run_cache(repo, receipt["ended"] - _CLOCK_SLACK):
-                agrees = recorded_params(record) == saw["params"]
-                agrees &= saw["files"].items() <= hashes(record, "deps").items()
-                if record.get("cmd") == last["cmd"] and not agrees:
-                    drop_cached_run(file)
-                    is_false |= record == last
+        stage = receipt["stage"]
+        edited = seen(Declared.of(stage, load_params())) != receipt["inputs"]
+    except (TagError, LookupError, TypeError):  # there is no receipt, or the stage is gone
+        return
+    is_false = edited and (last := last_runs().get(stage)) and last in _drop_false_runs(last, receipt)
     if is_false:
         drop_last_runs([stage])
     _RECEIPT.unlink(missing_ok=True)
     if is_false:
-        raise TagError(f"an input of {stage} changed just as that stage ended: run `dvc repro` again")
+        words = f"{stage} ended just before its input was edited: run `dvc repro` again to apply that edit"
+        if receipt["run"] != os.getppid():  # this run began after the edit, and has skipped the stage
+            raise TagError(words)
+        print(f"{words}.", flush=True)
+
+
+def _drop_false_runs(last: Record, receipt: dict[str, Any]) -> list[Record]:
+    """Take them out of the run cache, and return them."""
+    saw, dropped = receipt["inputs"], []
+    with dvc_repository() as repo:
+        for file, record in run_cache(repo, receipt["ended"] - _CLOCK_SLACK):
+            same_files = saw["files"].items() <= hashes(record, "deps").items()
+            if record.get("cmd") == last["cmd"] and not (
+                same_files and recorded_params(record) == saw["params"]
+            ):
+                drop_cached_run(file)
+                dropped.append(record)
+    return dropped
 
 
 def _dvc_hash(dep: Path) -> str:

@@ -3,15 +3,16 @@
 DVC would fill the disk with a part of the copy, and then cut dvc.lock short as it rewrites it.
 """
 
+import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from tag_core.base.errors import DiskFull
 
 SPARE_BYTES = 4_000_000  # for dvc.lock and the small outputs
-_LARGE = ("data/*/*.parquet", "data/*/graph/*", "data/*/sources/*/*", "data/downloads/*/*", "reports/*/*")
 
 
 @contextmanager
@@ -28,5 +29,11 @@ def room_for_outputs() -> Iterator[None]:
 
 
 def _files() -> set[tuple[Path, int, int]]:
-    found = ((path, path.lstat()) for pattern in _LARGE for path in Path().glob(pattern))
-    return {(path, status.st_mtime_ns, status.st_size) for path, status in found}
+    """All outputs lie in these folders. Hidden folders hold links, and scratch files."""
+    found = set()
+    for folder, folders, files in chain(os.walk("data"), os.walk("reports")):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for path in (Path(folder, file) for file in files):
+            with suppress(FileNotFoundError):
+                found.add((path, (status := path.lstat()).st_mtime_ns, status.st_size))
+    return found

@@ -93,7 +93,7 @@ def stored_path(case: Path, path: Path) -> str:
     """Relative if it moves with the case."""
     stored = f"./{path.relative_to(case)}" if path.is_relative_to(case) else str(path)
     if re.search("[\ud800-\udfff]", stored):
-        raise TagError(f"{PARAMS} cannot hold the path {path}, which is not UTF-8: rename it, or link to it")
+        raise TagError(f"{PARAMS} cannot hold the path {path}, which is not UTF-8: rename it")
     return stored
 
 

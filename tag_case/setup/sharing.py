@@ -22,6 +22,6 @@ def sharing_text(pipeline: bytes) -> bytes:
 
 
 def stop_sharing_text() -> None:
-    if _GUARD in (pipeline := STAGES.read_bytes()):
+    if _SHARED in (pipeline := STAGES.read_bytes()):
         write_bytes(STAGES, pipeline.replace(_GUARD, b"").replace(_SHARED, _PRIVATE))
         print("share_text is false, so `dvc push` no longer sends mail. What it sent earlier stays there.")

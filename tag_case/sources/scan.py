@@ -36,8 +36,12 @@ class Scan:
         return Path(param(Source, "sources", self.name).path)
 
     @property
+    def dataset(self) -> Dataset:
+        return Dataset(param(Source, "sources", self.name).dataset)
+
+    @property
     def read_mail(self) -> Path:
-        return Dataset(param(Source, "sources", self.name).dataset).source(self.name)
+        return self.dataset.source(self.name)
 
     def file(self, kind: str) -> Path:
         return SCANS / f"{self.name}.{kind}"
@@ -65,13 +69,14 @@ class Scan:
         shutil.copytree(self.file("held"), self.read_mail, copy_function=_second_name)
         return True
 
+    def is_current(self, survey: Survey) -> bool:
+        return survey.present and survey.sha256(self.name) == read_json(self.file("json")).get("sha256")
+
     def require_unchanged(self) -> None:
         """For `read`: the source must still be what the record says."""
-        if self.file("json").exists():
-            survey, scanned = Survey.of(self.source), read_json(self.file("json")).get("sha256")
-            if not survey.present or survey.sha256(self.name) != scanned:
-                scan_again(self.name)
-                raise InputChanged(self.source)
+        if self.file("json").exists() and not self.is_current(Survey.of(self.source)):
+            scan_again(self.name)
+            raise InputChanged(self.source)
 
     def _hold_read_mail(self) -> Path:
         """Give the files that were read a second name, which DVC does not delete."""

@@ -1,5 +1,6 @@
 """An edit during a stage is never recorded as applied. A toy stage makes the edit at a known moment."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -90,10 +91,27 @@ def test_a_stage_starts_again_after_an_edit_of_a_file_and_gives_up_on_endless_ed
 def test_a_result_of_other_inputs_enters_neither_the_lock_nor_the_run_cache(
     toy, moment, file, old, new, wanted
 ):
-    assert "run `dvc repro` again" in run(toy, ok=False, **{moment: replacing(old, new, file)})[0]
+    assert "run `dvc repro` again" in run(toy, ok=moment == "AFTER", **{moment: replacing(old, new, file)})[0]
     assert run(toy)[1] == wanted
     toy.edit(file, new, old)
     assert run(toy)[1] == "AWN"
+
+
+def test_a_run_that_skipped_a_falsely_recorded_stage_fails(toy):
+    toy.environment["AFTER"] = replacing("A", "C", "labels.csv")
+    toy.repro("toy")
+    assert "run `dvc repro` again" in run(toy, ok=False)[0]
+    assert run(toy)[1] == "CWN"
+
+
+def test_a_label_made_between_ranking_and_report_is_not_vouched_for(finished):
+    def vouched():
+        return json.loads((finished.folder / "reports/case/manifest.json").read_text())["files"]["labels"]
+
+    assert vouched()["sha256"]
+    finished.edit("labels.csv", "p999", "p12")
+    assert finished.repro("--single-item", "report", "summary") == ["report"]
+    assert vouched()["sha256"] is None and "lacks your latest changes to labels.csv" in finished.output
 
 
 def test_the_launcher_watches_just_what_dvc_hashes(first_run, monkeypatch):

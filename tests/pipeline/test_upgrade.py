@@ -77,10 +77,11 @@ def test_a_case_upgrades_while_a_source_is_unplugged(old, tmp_path):
     old.init()
     old.repro("index", "embed")
     assert "Embedded 0 new texts and reused 61" in old.output
-    assert earlier <= {found for row in messages(old) for found in (row["message"], *row["former_ids"])}
+    earlier |= {row["message"] for row in messages(old)}
     (tmp_path / "drive").rename(old.folder / "more")
     assert old.repro("parse") == ["read", "parse"]
     assert any("barge" in row["text"] for row in messages(old))
+    assert earlier <= {found for row in messages(old) for found in (row["message"], *row["former_ids"])}
 
 
 def test_an_upgrade_closes_the_leaks_of_the_old_version(old, tmp_path, monkeypatch):
