@@ -47,6 +47,7 @@ stages:
       deps: [
         data/downloads, data/samples,
         stages/run, stages/scan.py, tag_case/runtime, tag_case/sources, tag_core/base, tag_core/read,
+        tag_case/migrations/message_ids.py,
         tag_core/parse/settings.py,
       ]
       params: ["sources.${key}.path"]
