@@ -33,7 +33,8 @@ def schema() -> tantivy.Schema:
 def open_engine(folder: Path) -> tuple[tantivy.Schema, tantivy.Searcher]:
     """Even to read, Tantivy writes a lock file. So it gets links to the files, which may be read-only."""
     words = (folder / WORDS_FOLDER).absolute()
-    with scratch_folder() as links:
+    with scratch_folder() as scratch:
+        (links := scratch / "links").mkdir()
         for file in words.glob("[!.]*"):
             (links / file.name).symlink_to(file)
         try:
@@ -45,6 +46,9 @@ def open_engine(folder: Path) -> tuple[tantivy.Schema, tantivy.Searcher]:
             if "os error" in str(error) or not (words / "meta.json").exists():
                 raise TagError(f"{words} cannot be read ({error}): run `dvc repro`") from None
             raise DamagedFile(words / "meta.json", str(error)) from None
+        finally:
+            # A thread of Tantivy's may write the lock once more, which would stop the folder's removal.
+            links.rename(scratch / "opened")
 
 
 class EngineError(TagError):

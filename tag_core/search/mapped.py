@@ -1,14 +1,13 @@
 """Arrow files that are mapped into memory, so opening one reads nothing and any row is quick to reach."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-from tag_core.base.errors import DamagedFile
+from tag_core.base.store import reading
 
 _READING = pa.ipc.IpcReadOptions(use_threads=False)
 
@@ -19,7 +18,7 @@ def write_mapped(path: Path, table: pa.Table) -> None:
 
 
 def read_mapped(path: Path) -> pa.Table:
-    with _reading(path):
+    with reading(path):
         return pa.ipc.open_file(pa.memory_map(str(path)), options=_READING).read_all()
 
 
@@ -41,24 +40,16 @@ def write_rows(path: Path, schema: pa.Schema, tables: Iterable[pa.Table], block:
 class RowFile:
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
-        with _reading(path):
+        with reading(path):
             self._file = pa.ipc.open_file(pa.memory_map(str(path)), options=_READING)
             self._block = int(self._file.schema.metadata[b"block"])
 
     def take(self, rows: Sequence[int]) -> list[dict[str, Any]]:
         found, held, batch = {}, None, None
-        with self._lock, _reading(self._path):
+        with self._lock, reading(self._path):
             for row in sorted(set(rows)):
                 block, place = divmod(row, self._block)
                 if batch is None or block != held:
                     held, batch = block, self._file.get_batch(block)
                 (found[row],) = batch.slice(place, 1).to_pylist()
         return [found[row] for row in rows]
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError, pa.ArrowException) as error:
-        raise DamagedFile(path, str(error).strip()) from None

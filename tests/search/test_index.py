@@ -1,8 +1,13 @@
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
 
 import pyarrow as pa
 import pytest
+import tantivy
 
 from tag_core.base.errors import DamagedFile, TagError
 from tag_core.search.index import MailIndex
@@ -89,6 +94,19 @@ def test_an_open_index_outlives_its_files_and_serves_threads(case, tmp_path):
         assert list(pool.map(subjects, [index] * 20, ["cayman"] * 20)) == [["Figures"]] * 20
     with pytest.raises(TagError, match="dvc repro index@"):
         MailIndex(index.folder)
+
+
+def test_a_lock_written_late_does_not_spoil_the_opening(case, monkeypatch):
+    opened, rmdir, index = [], os.rmdir, tantivy.Index
+
+    def lock_then_remove(*arguments, **options):
+        with suppress(FileNotFoundError):
+            Path(opened[0], ".tantivy-meta.lock").touch()
+        rmdir(*arguments, **options)
+
+    monkeypatch.setattr(tantivy, "Index", SimpleNamespace(open=lambda p: opened.append(p) or index.open(p)))
+    monkeypatch.setattr(os, "rmdir", lock_then_remove)
+    assert len(MailIndex(case.index.folder)) == len(case.messages)
 
 
 @pytest.mark.parametrize("name", ["facts.arrow", "messages.arrow", "words/meta.json", "words/*.idx"])
