@@ -1,7 +1,7 @@
 """Simulated reviews. Each starts from one relevant message, and reads batches that grow by a tenth."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +49,7 @@ def tag_step(review: Review, relevant: np.ndarray) -> Step:
     return step
 
 
-def tf_idf(texts: list[str]) -> sparse.csr_matrix:
+def tf_idf(texts: Iterable[str]) -> sparse.csr_matrix:
     return TfidfVectorizer(sublinear_tf=True, min_df=2).fit_transform(texts)
 
 

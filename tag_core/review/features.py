@@ -21,9 +21,9 @@ _TERMS, _RARITY = "review_terms.arrow", "review_rarity.arrow"
 _BATCH = 4096  # messages
 _MOST_THREADS = 3
 _MOST_ATTACHMENTS = 10  # whose text counts, for each message
-_IDF_POWER = 0.6
+_IDF_POWER = 0.8
 _FEW = 6  # a term that fewer messages hold counts for less
-_PIVOT = 20  # added to the squares of a text's weights, so that one word does not speak for a short message
+_PIVOT = 40  # added to the squares of a text's weights, so that one word does not speak for a short message
 _SCHEMA = pa.schema(
     [
         ("columns", pa.list_(pa.int32())),

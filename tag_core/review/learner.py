@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
+from threadpoolctl import ThreadpoolController
 
 from tag_core.review.collection import Collection
 
@@ -30,6 +31,7 @@ class Model:
     taught: bool  # whether anything relevant was there to learn from
 
 
+@ThreadpoolController().wrap(limits=1, user_api="blas")  # at these sizes more threads only spin
 def learn(collection: Collection, examples: Examples, unread: np.ndarray) -> Model:
     """The same examples always give the same model, on whichever machine and in whichever process."""
     features, meanings, candidates = collection.features, collection.meanings, np.flatnonzero(unread)
