@@ -1,6 +1,6 @@
 """From what a user types to the person whom they mean."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +20,7 @@ class Directory:
 
     def __init__(self, table: pa.Table) -> None:
         self.table = table
+        self.with_address = lru_cache(10_000)(self._with_address)  # a dossier asks for the same ones often
 
     def __len__(self) -> int:
         return self.table.num_rows
@@ -53,7 +54,7 @@ class Directory:
         found = self._busiest_first(found)
         return found[np.argsort(~np.isin(found, self.matching(typed)), kind="stable")][:limit]
 
-    def with_address(self, typed: str) -> np.ndarray:
+    def _with_address(self, typed: str) -> np.ndarray:
         return self._owners(pc.is_in(self._addresses, pa.array(spellings(typed), self._addresses.type)))
 
     def addresses(self, numbers: np.ndarray) -> list[str]:

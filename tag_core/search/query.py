@@ -148,7 +148,7 @@ class _Parser:
 
     def _fact(self, field: str, token: Token) -> Node:
         value, lower = token.text.strip(), token.text.strip().lower()
-        if not value:
+        if not value and field != "mailbox":  # one that is a whole source has no name
             raise self._fault(f"{field}: needs a value", token)
         if field in RANGE_FIELDS:
             try:

@@ -51,6 +51,14 @@ def test_fields_and_filters(case, query, found):
     assert subjects(case.index, query) == found
 
 
+def test_a_mailbox_without_a_name_can_be_searched(made, tmp_path):
+    paths = [*(f"inbox/{number}" for number in range(5)), "loose.eml"]
+    index = made.make_index(
+        tmp_path, [made.message("a@x.com", ["b@x.com"], sources=[path]) for path in paths]
+    )
+    assert Search(index, term("mailbox", "")).count() == 5
+
+
 def test_marks_and_rows_narrow_a_search(case):
     marked = {"hot": ["f0" * 12, "gone"], "irrelevant": [case.messages[0]["message"]]}
     assert subjects(case.index, "marked:hot", marked=marked) == ["Side deal"]
