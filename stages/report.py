@@ -9,9 +9,9 @@ from tag_case.results.findings import commands, load_background, load_findings, 
 from tag_case.results.matters import open_collection
 from tag_case.runtime.params import param
 from tag_case.runtime.workspace import ROLES, Dataset
-from tag_core.base.store import read_json, read_notes, read_table, write_json
+from tag_core.base.store import read_notes, read_table, write_json
 from tag_core.rank.people_table import ranked
-from tag_core.report.background import Background, Basis
+from tag_core.report.background import Background
 from tag_core.report.contents import Contents
 from tag_core.report.exports import export_exhibits, export_table
 from tag_core.report.findings import Findings
@@ -50,7 +50,7 @@ def main(name: str) -> None:
     export_exhibits(dataset.report("exhibits.csv"), leads)
     export_graphml(dataset.report("network.graphml"), findings)
     _write_manifest(dataset, background)
-    write_page(dataset.report("index.html"), contents, background, _basis(dataset), commands(dataset))
+    write_page(dataset.report("index.html"), contents, background, commands(dataset))
     print(f"Wrote {dataset.report('index.html')}, with dossiers on {len(contents.dossiers):,} people.")
     if len(findings.ranked) > (most := findings.settings.graphml_people):
         print(f"network.graphml holds the best-ranked {most:,} (report.graphml_people).")
@@ -62,11 +62,6 @@ def _stories(dataset: Dataset, findings: Findings) -> list[Story]:
         return []
     collection = open_collection(dataset, findings.mail.index)
     return [story_of(Review(matters, name, collection), findings.guide_addresses) for name in names]
-
-
-def _basis(dataset: Dataset) -> Basis:
-    labels, guarantee = (read_json(dataset.data(name)) for name in ("labels.json", "guarantee.json"))
-    return Basis(read_notes(dataset.data("scores.parquet"))["detector"], labels, guarantee)
 
 
 def _write_manifest(dataset: Dataset, background: Background) -> None:

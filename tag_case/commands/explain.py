@@ -13,9 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tag_case.results.findings import commands, load_findings, load_mail
+    from tag_case.results.findings import commands, load_mail
     from tag_case.results.live_ranking import LiveRanking
-    from tag_case.results.people import scores_are_current
     from tag_case.runtime.workspace import Dataset
     from tag_core.report.dossier.dossier import dossier_of
     from tag_core.report.rendering import render, show
@@ -24,13 +23,10 @@ def run(args: argparse.Namespace) -> None:
     mail = load_mail(dataset)
     if (number := mail.index.people.find(typed)) is None:
         raise TagError(f"nobody in the mail has the name or address {typed[:80]!r}")
-    if scores_are_current(dataset):
-        findings, provisional = load_findings(dataset, mail), False
-    else:
-        ranking = LiveRanking(dataset, mail)
-        ranking.score_mail()
-        findings, provisional = ranking.now()[0], ranking.provisional
-    values = {"findings": findings, "provisional": provisional, "command": commands(dataset)}
+    ranking = LiveRanking(dataset, mail)
+    ranking.score_mail()
+    findings = ranking.now()
+    values = {"findings": findings, "command": commands(dataset)}
     show(
         render(
             "dossier.txt", dossier=dossier_of(findings, number), most=None if args.full else SHOWN, **values

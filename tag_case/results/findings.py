@@ -1,9 +1,9 @@
 """A dataset's stored results, loaded for the report, the workspace and `tag explain`."""
 
 import json
+from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tag_case.results.casebook import load_casebook
 from tag_case.results.one_run import require_one_run
@@ -13,8 +13,9 @@ from tag_core.base.store import read_json, read_notes, read_table
 from tag_core.graph.network import Network
 from tag_core.rank.casebook import Standings
 from tag_core.rank.people_table import side_by_side
+from tag_core.rank.roles import Roles
 from tag_core.rank.roll import Roll
-from tag_core.report.background import Background
+from tag_core.report.background import Background, Basis
 from tag_core.report.correspondence import Correspondence
 from tag_core.report.findings import Findings
 from tag_core.report.rendering import Commands
@@ -36,27 +37,34 @@ def load_findings(dataset: Dataset, mail: Correspondence) -> Findings:
     """The ranking that the last `dvc repro` stored."""
     require_one_run(dataset, [*INDEXED, *PER_PERSON])
     results = [read_table(dataset.data(name)) for name in PER_PERSON]
-    weights = json.loads(read_notes(dataset.data("scores.parquet"))["weights"])
-    return findings_of(dataset, mail, results, weights, read_table(dataset.data("mail_scores.parquet")))
+    basis = stored_basis(dataset, read_json(dataset.data("guarantee.json")))
+    return findings_of(dataset, mail, results, basis, read_table(dataset.data("mail_scores.parquet")))
+
+
+def stored_basis(dataset: Dataset, guarantee: dict[str, Any]) -> Basis:
+    notes, absent = (
+        read_notes(dataset.data("scores.parquet")),
+        read_json(dataset.data("labels.json"))["absent"],
+    )
+    return Basis(
+        notes["detector"], json.loads(notes["weights"]), Roles.from_json(notes["roles"]), absent, guarantee
+    )
 
 
 def findings_of(
-    dataset: Dataset,
-    mail: Correspondence,
-    results: list[pa.Table],
-    weights: dict[str, float],
-    mail_scores: pa.Table,
+    dataset: Dataset, mail: Correspondence, results: list[pa.Table], basis: Basis, mail_scores: pa.Table
 ) -> Findings:
     """Each of the `results` has a row for each person in scope."""
-    outside = mail.everyone.select(["person", "addresses"]).filter(pc.invert(mail.everyone["in_scope"]))
+    numbers = {number for typed in basis.absent for number in mail.index.people.with_address(typed).tolist()}
+    outside = mail.everyone.take(pa.array(sorted(numbers), pa.int64()))
     known = Standings(load_casebook(dataset), Roll(outside)).known()
     labels = {
         person: label
-        for label, numbers in (("subject", known.subjects), ("cleared", known.cleared))
-        for person in outside["person"].take(numbers).to_pylist()
+        for label, places in (("subject", known.subjects), ("cleared", known.cleared))
+        for person in outside["person"].take(places).to_pylist()
     }
     ranked = side_by_side(mail.network.people, *results)
-    return Findings(mail, ranked, weights, mail_scores, param(ReportSettings, "report"), labels)
+    return Findings(mail, ranked, basis, mail_scores, param(ReportSettings, "report"), labels)
 
 
 def load_background(dataset: Dataset) -> Background:

@@ -2,16 +2,21 @@
 
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from tag_case.results.findings import findings_of
-from tag_case.results.people import assess_now, detector_now, measures
+from tag_case.results.findings import findings_of, stored_basis
+from tag_case.results.people import assess_now, detector_now, measures, scores_are_current
 from tag_case.runtime.params import param
 from tag_case.runtime.workspace import PARAMS, ROLES, Dataset
+from tag_core.base.errors import TagError
+from tag_core.base.store import read_table
+from tag_core.calibrate.judgement import Judgement
+from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.rank.roles import Known
 from tag_core.rank.scoring import Scored
 from tag_core.report.background import Basis
@@ -33,48 +38,64 @@ def stamp_of(paths: Iterable[Path]) -> list[tuple[int, int, int] | None]:
 
 
 class LiveRanking:
+    """It starts from the stored scores if they are current, since a detector takes seconds to prepare."""
+
     def __init__(self, dataset: Dataset, mail: Correspondence) -> None:
         self._dataset, self._mail = dataset, mail
         self._detector, self.provisional = detector_now(dataset)
         self._measures = [self._detector.evidence.centrality] if self.provisional else measures(dataset)
-        self._files = [param(Path, "datasets", dataset.name, file) for file in ("labels", "decisions")]
+        files = [param(Path, "datasets", dataset.name, file) for file in ("labels", "decisions")]
+        self._files = [*files, Path(ROLES), PARAMS]
         self._lock = threading.Lock()
-        self._stamp: object = None
-        self._now: tuple[Findings, Basis]
-        self._mail_scores = pa.table({})
+        self._held: tuple[object, Findings] | None = None  # with the stamp of the files that it follows
         self._unscored: Scored | None = None  # the latest ranking, until its mail has been scored
         self._prepared = False
+        stamp = stamp_of(self._files)
+        with suppress(TagError):  # a fault in the user's files is told when the ranking is asked for
+            if scores_are_current(dataset):
+                self._held = stamp, self._stored()
 
-    def now(self) -> tuple[Findings, Basis]:
+    def now(self) -> Findings:
         """Its exhibits go by the ranking before, until `score_mail` has been called."""
+        if (held := self._held) and held[0] == stamp_of(self._files):
+            return held[1]
         with self._lock:
-            if (stamp := stamp_of([*self._files, Path(ROLES), PARAMS])) != self._stamp:
-                self._now, self._stamp = self._rank(), stamp
-            return self._now
+            stamp = stamp_of(self._files)
+            if not self._held or self._held[0] != stamp:
+                self._held = stamp, self._rank(self._held[1].mail_scores if self._held else pa.table({}))
+            return self._held[1]
 
     def score_mail(self) -> None:
         """Find the mail that drove the latest ranking. It may read every vector, so no page waits for it."""
         self.now()
         if scored := self._unscored:
-            self._mail_scores = scored.mail
+            mail_scores = scored.mail
             with self._lock:
-                self._now = replace(self._now[0], mail_scores=self._mail_scores), self._now[1]
-                self._unscored = None if self._unscored is scored else self._unscored
+                if self._held and self._unscored is scored:
+                    self._held = self._held[0], replace(self._held[1], mail_scores=mail_scores)
+                    self._unscored = None
 
     def prepare(self) -> None:
-        """Read all that a first known subject would make the detector read, while the files are there."""
+        """Read all that a new label would make the detector read, while the files are there."""
         if not self._prepared:
             with self._lock:
                 self._detector.rank(Known(np.array([0])))
             self._prepared = True
 
-    def _rank(self) -> tuple[Findings, Basis]:
+    def _stored(self) -> Findings:
+        dataset = self._dataset
+        scores, basis = read_table(dataset.data("scores.parquet")), stored_basis(dataset, {})
+        judged = Judgement.of(scores, basis.roles, self._mail.network, param(CalibrateSettings, "calibrate"))
+        results, basis = [scores, judged.verdicts, *self._measures], replace(basis, guarantee=judged.record())
+        return findings_of(
+            dataset, self._mail, results, basis, read_table(dataset.data("mail_scores.parquet"))
+        )
+
+    def _rank(self, mail_scores: pa.Table) -> Findings:
         assessment = assess_now(self._dataset, self._detector, self.provisional)
         scored = self._unscored = assessment.scored
-        results = [assessment.people, *self._measures]
-        findings = findings_of(self._dataset, self._mail, results, scored.weights, self._mail_scores)
         guarantee = None if self.provisional else assessment.record()
-        undecided = self._mail.in_scope[scored.roles.undecided]
-        return findings, Basis(
-            scored.detector, scored.labels, guarantee, bool(scored.roles.draw_size), undecided
+        basis = Basis(scored.detector, scored.weights, scored.roles, scored.absent, guarantee)
+        return findings_of(
+            self._dataset, self._mail, [assessment.people, *self._measures], basis, mail_scores
         )

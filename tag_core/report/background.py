@@ -1,10 +1,9 @@
 """What is said of the case as a whole."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
+from tag_core.rank.roles import Roles
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Basis:
     """What a ranking rests on."""
 
     detector: str
-    labels: dict[str, Any]  # as in labels.json
+    weights: dict[str, float]  # of each view in the score
+    roles: Roles
+    absent: list[str]  # who is labelled, but not in the mail or not in scope
     guarantee: dict[str, Any] | None  # as in guarantee.json; None while the ranking is provisional
-    drawn: bool = False  # whether people have been drawn at random, to be cleared
-    undecided: Sequence[int] | np.ndarray = ()  # the numbers of those among them who still need a decision

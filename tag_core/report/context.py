@@ -8,7 +8,7 @@ from tag_core.report.links import Links
 from tag_core.report.rendering import Commands
 from tag_core.search.query import term
 
-GROUP_NAMES = {"leads": "leads", **VERDICT_NAMES, "outside": "out of scope", "all": "everyone"}
+GROUP_NAMES = {"leads": "leads", **VERDICT_NAMES, "outside": "out of scope", "drawn": "drawn, to decide"}
 
 
 def shared_values(

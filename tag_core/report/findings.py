@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from tag_core.calibrate.wording import VERDICT_NAMES
 from tag_core.rank.people_table import best_first
+from tag_core.report.background import Basis
 from tag_core.report.correspondence import Correspondence, Count
 from tag_core.report.reasons import Reasons
 from tag_core.report.settings import ReportSettings
@@ -45,7 +46,7 @@ class Person:
 class Findings:
     mail: Correspondence
     ranked: pa.Table  # the people in scope, beside their centralities, broker scores, scores and verdicts
-    weights: dict[str, float]  # of each view in the score
+    basis: Basis
     mail_scores: pa.Table  # for each view that can tell, how much each mail in scope drove it
     settings: ReportSettings
     labels_outside: Mapping[str, str] = field(default_factory=dict)  # of people out of scope, by address
@@ -78,6 +79,7 @@ class Findings:
         masks = {"leads": in_scope & self.people["label"].is_null().to_numpy()}
         masks |= {name: pc.equal(verdicts, name).fill_null(False).to_numpy() for name in VERDICT_NAMES}
         masks |= {"outside": ~in_scope, "all": np.ones_like(in_scope)}
+        masks["drawn"] = np.isin(np.arange(len(in_scope)), self.mail.in_scope[self.basis.roles.undecided])
         return {name: self.order[mask[self.order]] for name, mask in masks.items()}
 
     @property
@@ -96,8 +98,7 @@ class Findings:
     @cached_property
     def guides(self) -> np.ndarray:
         """The known subjects whom the ranking follows. The others test it, so nothing may start from them."""
-        roles = self.people["role"].take(self.subjects).to_pylist()
-        return self.subjects[np.array([role == "guide" for role in roles], bool)]
+        return self.mail.in_scope[self.basis.roles.guides.subjects]
 
     @property
     def guide_addresses(self) -> list[str]:
@@ -105,7 +106,7 @@ class Findings:
 
     @cached_property
     def reasons(self) -> Reasons:
-        return Reasons(self.ranked, self.weights)
+        return Reasons(self.ranked, self.basis.weights)
 
     @cached_property
     def _places(self) -> np.ndarray:

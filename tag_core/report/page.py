@@ -7,14 +7,14 @@ from pathlib import Path
 from markupsafe import Markup
 
 from tag_core.base.store import replacing
-from tag_core.report.background import Background, Basis
+from tag_core.report.background import Background
 from tag_core.report.charts.distribution import distribution
 from tag_core.report.contents import Contents
 from tag_core.report.context import shared_values
 from tag_core.report.rendering import STATIC, Commands, render
 
 
-def write_page(path: Path, contents: Contents, case: Background, basis: Basis, command: Commands) -> None:
+def write_page(path: Path, contents: Contents, case: Background, command: Commands) -> None:
     findings = contents.findings
     style, script = (
         "".join((STATIC / f"{name}.{kind}").read_text(encoding="utf-8") for name in ("base", "page"))
@@ -27,7 +27,6 @@ def write_page(path: Path, contents: Contents, case: Background, basis: Basis, c
         "img-src data:; base-uri 'none'; form-action 'none'",
         style=Markup(style),
         script=Markup(script),
-        basis=basis,
         findings=findings,
         contents=contents,
         spread=distribution(findings),

@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -53,7 +53,9 @@ def environment(*more_templates: Path) -> Environment:
         auto_reload=False,
     )
     made.filters.update(counted=counted, line=one_line, some=some, tidy_body=tidy_body, percent=_percent)
-    made.filters.update(n="{:,}".format, figure="{:.3f}".format, highlighted=_highlighted)
+    made.filters.update(
+        n="{:,}".format, figure="{:.3f}".format, highlighted=_highlighted, from_near=_from_near
+    )
     return made
 
 
@@ -68,6 +70,12 @@ def _highlighted(text: str, spans: Iterable[tuple[int, int]]) -> Markup:
         pieces += [escape(visible(text[done:start])), Markup("<mark>%s</mark>") % visible(text[start:end])]
         done = end
     return Markup().join([*pieces, visible(text[done:])])
+
+
+def _from_near(text: str, spans: Sequence[tuple[int, int]]) -> str:
+    """From a word or two before the first span, so that a narrow line still shows it."""
+    space = text.find(" ", spans[0][0] - 16, spans[0][0]) if spans and spans[0][0] > 20 else -1
+    return text if space < 0 else f"…{text[space + 1 :]}"
 
 
 def _percent(share: float) -> str:

@@ -7,6 +7,7 @@ from contextlib import chdir
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +25,7 @@ from tag_core.graph.build import build_network
 from tag_core.graph.settings import Scope
 from tag_core.parse.edges import edges_of
 from tag_core.parse.schema import MESSAGES
+from tag_core.rank.roles import Known, Roles
 from tag_core.report.dossier.dossier import dossier_of
 from tests.hostile import CONTROLS, SCRIPT, give_hostile_name
 
@@ -105,6 +107,7 @@ def make_case(root, messages, scores=None, subjects=(), drove=None, scope=None, 
         "skipped": {"source": ["mail"], "path": ["=bad" + CONTROLS], "reason": ["not mail"]},
     }
     notes = {"detector": "default", "weights": json.dumps({"similar": 3, "standing": 1})}
+    notes["roles"] = Roles(*[Known(np.flatnonzero(known))] * 2, Known()).to_json()
     for name, columns in tables.items():
         write_table(data / f"{name}.parquet", pa.table(columns), notes)
     counts = {"read": len(table) + 1, "duplicates": 0, "skipped": 1}
@@ -171,9 +174,10 @@ def case(tmp_path_factory):
 def tag(case, capsys, monkeypatch):
     """Run a command in the case, and give what it printed or its error."""
 
-    monkeypatch.setattr(
-        "tag_case.results.people.scores_are_current", lambda dataset: True
-    )  # they are made up
+    def made_up_ranking(dataset, mail):
+        return SimpleNamespace(now=lambda: load_findings(dataset, mail), score_mail=lambda: None)
+
+    monkeypatch.setattr("tag_case.results.live_ranking.LiveRanking", made_up_ranking)
 
     def run(*words, inside=case):
         monkeypatch.setattr(sys, "argv", ["tag", *words])

@@ -79,7 +79,7 @@ def test_the_picture_leads_to_a_dossier_which_prints_alone_and_whole(page):
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     printed = page.inner_text("body")
-    for words in ("Lead 2: ", "not a finding", "synthetic", "kestrel-case", "SHA-256 ab", "Printed on 2"):
+    for words in ("Lead 2: ", "never a finding", "synthetic", "kestrel-case", "SHA-256 ab", "Printed on 2"):
         assert words in printed
     assert "-2+3" in printed and "a/second/copy" in printed  # the quoted text, and each source path
     assert "Lead 1" not in printed and "What was read" not in printed

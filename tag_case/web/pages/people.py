@@ -26,15 +26,14 @@ pages = Blueprint("people", __name__)
 
 @pages.get("/people")
 def people() -> str:
-    findings, basis = visit.run.ranking.now()
+    findings = visit.run.ranking.now()
     asked, start = request.args, whole_number("start")
     typed, group = asked.get("q", "").strip(), asked.get("show", "")
     parts = _parts(findings) if visit.matter and asked.get("by") != "case" and not group else None
-    groups = findings.groups | {"drawn": np.array(basis.undecided, int)}
     numbers = (
         np.array(list(parts), int)
         if parts is not None
-        else groups.get(group or ("all" if typed else "leads"))
+        else findings.groups.get(group or ("all" if typed else "leads"))
     )
     if numbers is None:
         raise TagError(f"there is no such group of people: {group[:40]!r}")
@@ -43,24 +42,24 @@ def people() -> str:
     numbers = in_order(findings, numbers, asked.get("sort", ""), bool(asked.get("down")))
     listed = [findings.person(number) for number in numbers[start : start + PAGE]]
     values = {"people": listed, "total": len(numbers), "start": start, "most": PAGE, "parts": parts}
-    return visit.page("people_list.html", findings=findings, basis=basis, part_counts=_counts, **values)
+    return visit.page("people_list.html", findings=findings, part_counts=_counts, **values)
 
 
 @pages.get("/network")
 def network() -> str:
-    findings, basis = visit.run.ranking.now()
-    return visit.page("network.html", findings=findings, basis=basis, picture=around_leads(findings))
+    findings = visit.run.ranking.now()
+    return visit.page("network.html", findings=findings, picture=around_leads(findings))
 
 
 @pages.get("/guarantee")
 def guarantee() -> str:
-    findings, basis = visit.run.ranking.now()
-    return visit.page("bounds.html", findings=findings, basis=basis, spread=distribution(findings))
+    findings = visit.run.ranking.now()
+    return visit.page("bounds.html", findings=findings, spread=distribution(findings))
 
 
 @pages.get("/person")
 def person() -> str:
-    findings, basis = visit.run.ranking.now()
+    findings = visit.run.ranking.now()
     typed = request.args.get("who", "")
     if (number := findings.mail.index.people.find(typed)) is None:
         raise TagError(f"{typed[:80]!r} is nobody's name, and no address in the mail")
@@ -71,7 +70,6 @@ def person() -> str:
     return visit.page(
         "person.html",
         findings=findings,
-        basis=basis,
         dossier=dossier,
         picture=around_person(findings, number, closest(findings, number, PICTURED)),
         history=decision_history(visit.run.dataset, dossier.who.addresses),

@@ -40,7 +40,9 @@ def search() -> str | tuple[str, int]:
         visit.desk.last_search = query, visit.matter
         visit.run.matters.log_query(query, page.total, visit.matter)
     rows = page.rows.tolist()
-    listing = Listing(found, _by_thread(rows[:PAGE]), page.total, start, next(iter(rows[PAGE:]), None))
+    listing = Listing(
+        found, _by_thread(rows[:PAGE], order == "newest"), page.total, start, next(iter(rows[PAGE:]), None)
+    )
     return _screen("search", listing, order=order, query=query, facets=facets_of(query, found, page.total))
 
 
@@ -57,12 +59,14 @@ def sample() -> str:
     return _screen("sample", Listing(visit.search(visit.review.matter.query), rows[:PAGE], len(rows)))
 
 
-def _by_thread(rows: list[int]) -> list[int]:
-    """The same messages, with those of one thread together, in the place of the first."""
-    threads = visit.run.mail.index.facts["thread"].take(np.array(rows, np.int64)).to_pylist()
-    return [
-        row for _, row in sorted(zip(threads, rows, strict=True), key=lambda pair: threads.index(pair[0]))
-    ]
+def _by_thread(rows: list[int], newest_first: bool) -> list[int]:
+    """The same messages, with those of one thread together and in order of time, in the place of the first."""
+    mail, listed = visit.run.mail, np.array(rows, np.int64)
+    _, first, thread = np.unique(
+        mail.index.facts["thread"].take(listed), return_index=True, return_inverse=True
+    )
+    times = np.arange(len(rows)) if newest_first else mail.dates[listed]
+    return listed[np.lexsort([times, first[thread]])].tolist()
 
 
 def _screen(kind: str, listing: Listing, **values: object) -> str:
@@ -97,7 +101,7 @@ def _screen(kind: str, listing: Listing, **values: object) -> str:
         hits=listing.search.hits(rows),
         search=listing.search,
         marks=visit.review.marks if visit.matter else {},
-        opened=None if row is None else _opened(listing.search, row),
+        opened=None if row is None else _opened(row),
         at=at,
         steps={"previous": opening(at - 1), "following": following, "after_mark": after_mark},
         PAGE=PAGE,
@@ -112,7 +116,8 @@ class Opened:
     thread_size: int
 
 
-def _opened(search: Search, row: int) -> Opened:
+def _opened(row: int) -> Opened:
+    search = visit.search("")  # with no words to find, a snippet is how the message begins
     thread = search.index.thread(row).tolist()
     first = max(min(thread.index(row) - THREAD // 2, len(thread) - THREAD), 0)
     hits = search.hits(thread[first : first + THREAD])

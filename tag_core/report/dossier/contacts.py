@@ -88,8 +88,13 @@ def chain_to_subject(findings: Findings, number: int) -> Chain | None:
 
 
 def closest(findings: Findings, number: int, most: int) -> np.ndarray:
-    others, closeness = row_of(findings.mail.closeness, number)
-    return others[np.lexsort([others, -closeness])[:most]]
+    """Those in scope and those whom they wrote to come first, or newsletters would be everyone's closest."""
+    mail = findings.mail
+    others, closeness = row_of(mail.closeness, number)
+    strangers = ~mail.everyone["in_scope"].to_numpy()[others] & (_written(findings, number)[others] == 0)
+    return others[
+        np.lexsort([others, -closeness, strangers | mail.everyone["automated"].to_numpy()[others]])[:most]
+    ]
 
 
 def close_contacts(findings: Findings, number: int) -> list[Contact]:
@@ -107,9 +112,14 @@ def close_contacts(findings: Findings, number: int) -> list[Contact]:
 def written_to(findings: Findings, number: int, among: np.ndarray) -> list[Contact]:
     """Those of the people in the mask `among` whom this person wrote to most."""
     mail = findings.mail
-    rows = mail.mail_of(number)
-    counts = mail.recipients[rows[mail.senders[rows] == number]].sum(axis=0) * among
+    counts = _written(findings, number) * among
     return [
         Contact(findings.person(other), mail.count(mail.term("from", number), mail.term("person", other)))
         for other in most_first(counts, MAX_CONTACTS)
     ]
+
+
+def _written(findings: Findings, number: int) -> np.ndarray:
+    """How many messages this person wrote to each other one."""
+    rows = findings.mail.mail_of(number)
+    return findings.mail.recipients[rows[findings.mail.senders[rows] == number]].sum(axis=0)
