@@ -10,6 +10,8 @@ from tag_case.web.visit import TEMPLATES, Visit, visit
 from tag_core.base.errors import TagError
 from tag_core.report.rendering import STATIC
 
+_WORDS = {404: "There is no such page.", 500: "This is a fault in TAG. `tag serve` has printed its details."}
+
 
 def make_app(desk: Desk) -> Flask:
     app = Flask(__name__)
@@ -40,7 +42,8 @@ def make_app(desk: Desk) -> Flask:
         waiting = isinstance(error, NoResults)
         words, status = str(error), 503 if waiting else 400
         if isinstance(error, HTTPException):
-            words, status = error.description or "", error.code or status
+            status = error.code or status
+            words = _WORDS.get(status, error.description or "")
         page = TEMPLATES.get_template("fault.html")
         return page.render(words=words, waiting=waiting, root=request.script_root), status
 

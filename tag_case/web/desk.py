@@ -1,5 +1,6 @@
 """What the server holds between requests, and how it follows the case's files."""
 
+import logging
 import threading
 import time
 from collections import deque
@@ -35,7 +36,11 @@ class Desk:
     def watch(self) -> None:
         """Never returns."""
         while True:
-            self.refresh()
+            try:
+                self.refresh()
+            except Exception:  # the next run of the pipeline may mend it, so the watch goes on
+                logging.exception("The case's results could not be loaded")
+                time.sleep(30 * POLL_SECONDS)
             time.sleep(POLL_SECONDS)
 
     def refresh(self) -> None:

@@ -41,7 +41,7 @@ class Run:
 
     def prepare(self) -> None:
         """Do the slow work that pages would otherwise wait for, and read what would later be missed."""
-        _ = self.collection.meanings, self.mail.closeness, self.mail.calendar
+        _ = self.mail.calendar, self.collection.meanings, self.mail.closeness, self.mail.ties
         self.ranking.score_mail()
         self.ranking.prepare()
 

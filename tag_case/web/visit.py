@@ -24,6 +24,7 @@ from tag_core.search.query import term
 from tag_core.search.search import Search
 
 TEMPLATES = environment(Path(__file__).with_name("templates"))
+_ENOUGH_MARKS, _LOW_YIELD = 30, 0.1
 
 
 class Visit(Links):
@@ -42,6 +43,12 @@ class Visit(Links):
         """What keeps a query within the matter's dates. Undated mail might belong, so it stays."""
         since, until = self.review.matter.since, self.review.matter.until
         return f" (date:{since or ''}..{until or ''} OR date:none)" if since or until else ""
+
+    @property
+    def running_dry(self) -> bool:
+        """Whether the latest marks found so little that it is time for a sample."""
+        recent = self.review.progress().recent
+        return len(recent) >= _ENOUGH_MARKS and sum(recent) <= _LOW_YIELD * len(recent)
 
     @cached_property
     def _marked(self) -> dict[str, set[str]]:

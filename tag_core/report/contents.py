@@ -29,7 +29,7 @@ class Contents(Links):
     def __init__(self, findings: Findings, stories: list[Story]) -> None:
         self.findings, self.stories = findings, stories
         self.picture, self.brokers = around_leads(findings), top_brokers(findings)
-        self.withheld = np.unique(np.concatenate([NO_ROWS, *(story.privileged for story in stories)]))
+        self.withheld = np.unique(np.concatenate([NO_ROWS, *(story.withheld for story in stories)]))
         self.dossiers = {n: dossier_of(findings, n, self.withheld) for n in self._with_dossiers().tolist()}
         order = findings.order
         listed = (np.arange(len(order)) < min(len(findings.ranked), MAX_LISTED)) | np.isin(
@@ -60,7 +60,7 @@ class Contents(Links):
         wanted = [*findings.leads[: findings.settings.leads], *findings.groups["flag"][:MAX_FLAGGED]]
         wanted += [*findings.subjects[:MAX_SUBJECTS], *(broker.who.number for broker in self.brokers)]
         wanted += [dot.who.number for dot in self.picture.dots]
-        wanted += findings.mail.numbers_of([part.person for story in self.stories for part in story.parts])
+        wanted += findings.mail.numbers_of([*{part.person for story in self.stories for part in story.parts}])
         return findings.order[np.isin(findings.order, wanted)]
 
     def _listings(self, held: set[int]) -> dict[str, Listing]:

@@ -50,8 +50,14 @@ class Correspondence:
         return term(field, self.everyone["person"][int(number)].as_py())
 
     def numbers_of(self, people: list[str]) -> list[int]:
-        """Of people who are known by their main addresses."""
-        return pc.index_in(pa.array(people, pa.string()), self.everyone["person"]).to_pylist()
+        """Of distinct people who are known by their main addresses."""
+        places = pc.index_in(self.everyone["person"], pa.array(people, pa.string()))
+        numbers = dict(
+            zip(
+                places.drop_null().to_pylist(), pc.indices_nonzero(places.is_valid()).to_pylist(), strict=True
+            )
+        )
+        return [numbers[place] for place in range(len(people))]
 
     def name_of(self, number: int) -> str:
         """Their address, if the mail gives no name."""

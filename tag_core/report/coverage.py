@@ -13,7 +13,7 @@ from tag_core.search.query import term
 @dataclass(frozen=True)
 class Mailbox:
     name: str
-    owner: str | None
+    owner: int | None  # their number
     messages: Count
     counts: list[int]  # in each period of the case's calendar
     gaps: list[int]  # the periods without mail that lie between its first and last
@@ -33,13 +33,14 @@ class Absentee:
 
 def mailboxes(mail: Correspondence, collected: pa.Table) -> list[Mailbox]:
     """`collected` holds rows of the graph's table of mailboxes."""
-    found = []
+    found, owners = [], pc.unique(collected["owner"]).drop_null().to_pylist()
+    numbers = dict(zip(owners, mail.numbers_of(owners), strict=True))
     for name, owner, held in zip(*(collected[c] for c in ("mailbox", "owner", "rows")), strict=True):
         counts = mail.calendar.count(mail.dates[held.values.to_numpy()])
         inside = (np.cumsum(counts) > 0) & (np.cumsum(counts) < counts.sum())
         gaps = np.flatnonzero(inside & (counts == 0)).tolist()
         messages = Count(term("mailbox", name.as_py()), len(held))
-        found.append(Mailbox(name.as_py(), owner.as_py(), messages, counts.tolist(), gaps))
+        found.append(Mailbox(name.as_py(), numbers.get(owner.as_py()), messages, counts.tolist(), gaps))
     return found
 
 

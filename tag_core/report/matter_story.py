@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tag_core.review.export.privilege import withheld
 from tag_core.review.marks import Mark
 from tag_core.review.matters import Matter
 from tag_core.review.people import Part, rank_people
@@ -28,9 +29,9 @@ class Story:
     progress: Progress
     recall: str
     parts: list[Part]
-    events: list[Event]  # the first of the chronology, without privileged mail
+    events: list[Event]  # the first of the chronology, without what is withheld
     later_events: int
-    privileged: np.ndarray  # rows
+    withheld: np.ndarray  # the rows of privileged mail, and of marked mail that repeats it
 
 
 def events_of(review: Review, marked: list[tuple[int, Mark]]) -> list[Event]:
@@ -39,7 +40,9 @@ def events_of(review: Review, marked: list[tuple[int, Mark]]) -> list[Event]:
 
 
 def story_of(review: Review, subjects: list[str]) -> Story:
-    marked = [(row, mark) for row, mark in review.chronology() if not mark.privileged]
+    held = {row for row, mark in review.marks.items() if mark.privileged}
+    held |= withheld(review, (row for row, _ in review.chronology())).keys()
+    marked = [(row, mark) for row, mark in review.chronology() if row not in held]
     return Story(
         matter=review.matter,
         progress=review.progress(),
@@ -47,5 +50,5 @@ def story_of(review: Review, subjects: list[str]) -> Story:
         parts=rank_people(review, subjects, MAX_PEOPLE),
         events=events_of(review, marked[:MAX_EVENTS]),
         later_events=len(marked[MAX_EVENTS:]),
-        privileged=np.array([row for row, mark in review.marks.items() if mark.privileged], np.int64),
+        withheld=np.array(sorted(held), np.int64),
     )

@@ -1,8 +1,14 @@
+import csv
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from stages import train
+from tag_case.commands import explain
+from tag_case.results.live_ranking import LiveRanking
 
 PAGES = ["search", "search?q=kestrel+OR+needle", "search?q=needle", "people", "people?show=all", "coverage"]
 PAGES += [
@@ -184,3 +190,24 @@ def test_it_works_from_the_index_alone_and_follows_the_pipeline(open_case, made)
 def test_before_there_is_an_index_it_says_what_to_run(site):
     shutil.rmtree("data")
     assert "dvc repro index@case" in words(site.get("", 503))
+
+
+def test_a_search_downloads_as_a_table(site):
+    rows = list(
+        csv.DictReader(site.client.get("/secret/messages.csv?q=Note").data.decode("utf-8-sig").splitlines())
+    )
+    assert {row["subject"] for row in rows} == {f"Note {number}" for number in range(50)}
+
+
+def test_the_stored_ranking_and_the_live_one_agree(site, capsys, monkeypatch):
+    run = site.desk.run
+    live = run.ranking.now()
+    train.main("case")
+    monkeypatch.delattr("tag_case.results.live_ranking.assess_now")
+    stored = LiveRanking(run.dataset, run.mail).now()
+    assert (
+        stored.ranked.to_pydict() == live.ranked.to_pydict()
+        and stored.basis.guarantee == live.basis.guarantee
+    )
+    explain.run(SimpleNamespace(dataset="case", person=["cy", "quiet"], full=False))
+    assert "None: their tie runs through Ann Archer." in capsys.readouterr().out

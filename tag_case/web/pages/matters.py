@@ -58,7 +58,7 @@ def recall() -> str:
 @pages.post("/sample")
 def draw() -> Response:
     drawn = counted(len(draw_sample(visit.review, whole_number("size"))), "message")
-    return visit.done(f"Drew {drawn} at random. Read and mark all of them.", visit.url("sample"))
+    return visit.done(f"Drew {drawn}. Read and mark all of them.", visit.url("sample"))
 
 
 @pages.get("/chronology")

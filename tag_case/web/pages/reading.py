@@ -60,7 +60,7 @@ def sample() -> str:
 
 
 def _by_thread(rows: list[int], newest_first: bool) -> list[int]:
-    """The same messages, with those of one thread together and in order of time, in the place of the first."""
+    """The same messages, with each thread's together and in order of time, in the place of its first."""
     mail, listed = visit.run.mail, np.array(rows, np.int64)
     _, first, thread = np.unique(
         mail.index.facts["thread"].take(listed), return_index=True, return_inverse=True
