@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from tag_case.results.findings import commands, load_background, load_findings, load_mail
 from tag_case.results.matters import open_collection
+from tag_case.runtime.late_edits import edited_since
 from tag_case.runtime.params import param
 from tag_case.runtime.workspace import ROLES, Dataset
 from tag_core.base.store import read_notes, read_table, write_json
@@ -70,4 +71,7 @@ def _write_manifest(dataset: Dataset, background: Background) -> None:
     parameters = {"scope": background.scope["scope"], **{key: param(object, key) for key in SECTIONS}}
     encoder = read_notes(dataset.data("embeddings.parquet")).get("fingerprint")
     record = manifest(background.intake["sources"], files, parameters, encoder)
+    edited = edited_since(f"graph@{dataset.name}", f"train@{dataset.name}")
+    for role in (role for role, path in files.items() if path in edited):
+        record["files"][role] |= {"sha256": None, "note": "it was edited after the ranking had read it"}
     write_json(dataset.report("manifest.json"), record)

@@ -117,7 +117,7 @@ def make_case(root, messages, scores=None, subjects=(), drove=None, scope=None, 
     write_json(data / "labels.json", {"absent": ["gone" + SCRIPT]})
     files = {role: f"{role}.csv" for role in ("labels", "decisions", "merges")}
     params = {section: {} for section in report.SECTIONS} | {"report": settings or {}, "detector": "default"}
-    params |= {"embed": {"model": "hashed"}, "datasets": {"case": {**files, "synthetic": True}}}
+    params |= {"format": 2, "embed": {"model": "hashed"}, "datasets": {"case": {**files, "synthetic": True}}}
     (root / "params.yaml").write_text(yaml.safe_dump(params))
     start_files(root, ["case"])
     case = Case(root, messages)

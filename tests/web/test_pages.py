@@ -154,7 +154,7 @@ def test_coverage_shows_a_mailboxs_gap(site):
         ("queue", "choose one"),
         ("person?who=nobody@x.com", "nobody's name"),
         ("person?who=ann@x.com&around=soon", "soon"),
-        ("person?who=ann@x.com&around=9999-12-30", "calendar"),
+        ("person?who=ann@x.com&around=9999-12-30", "not one certain day"),
     ],
 )
 def test_a_bad_address_is_told_in_a_sentence(site, address, fault):

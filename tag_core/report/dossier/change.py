@@ -5,7 +5,6 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from tag_core.base.errors import TagError
 from tag_core.report.correspondence import Count, most_first
 from tag_core.report.dossier.contacts import Contact
 from tag_core.report.findings import Findings
@@ -29,8 +28,6 @@ class Period:
 
 
 def change_around(findings: Findings, number: int, day: date, days: int) -> tuple[Period, Period]:
-    if not date.min + timedelta(days) < day < date.max - timedelta(days):
-        raise TagError(f"{day} is too near the end of the calendar")
     one, span = timedelta(1), timedelta(days)
     return _period(findings, number, day - span, day - one), _period(findings, number, day, day + span - one)
 
