@@ -77,10 +77,9 @@ def _drop_false_runs(last: Record, receipt: dict[str, Any]) -> list[Record]:
     saw, dropped = receipt["inputs"], []
     with dvc_repository() as repo:
         for file, record in run_cache(repo, receipt["ended"] - _CLOCK_SLACK):
-            same_files = saw["files"].items() <= hashes(record, "deps").items()
-            if record.get("cmd") == last["cmd"] and not (
-                same_files and recorded_params(record) == saw["params"]
-            ):
+            agrees = recorded_params(record) == saw["params"]
+            agrees &= saw["files"].items() <= hashes(record, "deps").items()
+            if record.get("cmd") == last["cmd"] and not agrees:
                 drop_cached_run(file)
                 dropped.append(record)
     return dropped

@@ -1,4 +1,7 @@
-"""Arrow imports pandas on its first array, wherever that is installed. It is a third of a command's start."""
+"""Keeping Arrow from importing pandas on its first array, which it has no option for.
+
+That import takes a quarter of a second: half the time of a keyword search, and seconds over a run's stages.
+"""
 
 import sys
 from collections.abc import Iterator

@@ -3,6 +3,7 @@
 Mail text lies only in a dataset's folders under data/ and reports/, and in DVC's copies of them.
 """
 
+import re
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -17,12 +18,15 @@ from tag_core.base.errors import TagError
 from tag_core.base.store import read_json, remove
 from tag_core.read.schema import RECORD_FILE
 
+_IN_DATA = re.compile(r"data(/[^./][^/]*)+")
+
 
 def purge_removed_sources(settings: Params) -> None:
     """Delete what was read from each source that params.yaml no longer lists, and all made from it."""
     outputs = {stage: list(map(Path, hashes(record, "outs"))) for stage, record in last_runs().items()}
-    recorded = {path for paths in outputs.values() for path in paths}
-    read = {path for path in recorded if path.match("data/*/sources/*")}
+    # dvc.lock may come from someone else, and must not lead to anything outside data/.
+    recorded = {path for paths in outputs.values() for path in paths if _IN_DATA.fullmatch(path.as_posix())}
+    read = {path for path in recorded if path.match("data/*/sources/*") and len(path.parts) == 4}
     read |= {file.parent for file in Path("data").glob(f"*/sources/*/{RECORD_FILE}")}
     used = {Path(source.path).parent for source in settings.sources.values()}
     fetched = {path for path in recorded - used if path.parent == DOWNLOADS and path.is_dir()}
@@ -71,9 +75,8 @@ def purge_history(stages: list[str]) -> None:
 def _users_own(settings: Params) -> set[Path]:
     """The files that params.yaml names and the folders that hold them, in case any lies among the outputs."""
     named = [source.path for source in settings.sources.values()]
-    named += [
-        file for entry in settings.datasets.values() for file in (entry.labels, entry.decisions, entry.merges)
-    ]
+    for entry in settings.datasets.values():
+        named += [entry.labels, entry.decisions, entry.merges]
     return {path for name in named for path in (Path(name), *Path(name).parents)}
 
 

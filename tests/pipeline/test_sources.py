@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 import yaml
 
+from stages import check
 from tag_case.sources import survey
 from tag_core.embed.vectors import text_keys
 from tag_core.llm.answers import Answer
@@ -128,6 +129,21 @@ def test_a_removed_source_leaves_no_trace_and_costs_no_vector(finished, tmp_path
     assert remembered(case) == vectors and (tmp_path / "privileged/quixotic.eml").exists()
     with closing(sqlite3.connect(case.folder / ".tag/answers.sqlite")) as kept:
         assert [json.loads(row[0])["text"] for row in kept.execute("SELECT answer FROM answers")] == ["7"]
+
+
+def test_a_colleagues_lock_file_cannot_have_anything_outside_data_purged(
+    case_in, mail, tmp_path, monkeypatch
+):
+    case = case_in("case").start(mail)
+    kept = [tmp_path / "data/a/sources/b", case.folder / "sources/b", case.folder / "data/mine"]
+    for folder in (*kept, case.folder / "data/downloads"):
+        folder.mkdir(parents=True)
+    outs = [{"path": path} for path in (str(kept[0]), "data/../sources/b", "data/downloads/..")]
+    lock = {"schema": "2.0", "stages": {"read@b": {"cmd": "read", "outs": outs}}}
+    (case.folder / "dvc.lock").write_text(yaml.safe_dump(lock))
+    monkeypatch.chdir(case.folder)
+    check.main()
+    assert all(folder.exists() for folder in kept)
 
 
 def test_purge_removes_what_earlier_runs_left_but_only_from_a_case_that_is_up_to_date(finished):
