@@ -3,6 +3,7 @@
 import sqlite3
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import tantivy
 
@@ -44,7 +45,8 @@ class _Tantivy:
 
     def search(self, query: str) -> int:
         """Find the best twenty, and return the number of matches."""
-        return self._index.searcher().search(self._index.parse_query(query, FIELDS), 20).count
+        found: Any = self._index.searcher().search(self._index.parse_query(query, FIELDS), 20)
+        return found.count
 
 
 class _Fts5:

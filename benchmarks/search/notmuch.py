@@ -35,5 +35,5 @@ def compare_with_notmuch(folder: Path, maildir: Path) -> None:
     index = MailIndex(case / "data/case/index")
     print("\n| Query | TAG, open index, ms | `tag search`, ms | notmuch, ms |\n|---|---|---|---|")
     for query in QUERIES:
-        works = [partial(first_page, index, query), partial(run, case, "tag", "search", query)]
+        works: list[partial] = [partial(first_page, index, query), partial(run, case, "tag", "search", query)]
         print_row(f"`{query}`", *(cpu_seconds(work, 3) for work in (*works, partial(notmuch_page, query))))

@@ -32,6 +32,6 @@ def time_queries(case: Path, queries: Sequence[str]) -> None:
     print("|---|---|---|---|---|")
     for query in queries or QUERIES:
         count = first_page(index, query).count()
-        works = [partial(first_page, index, query), partial(_with_counts, index, query)]
+        works: list[partial] = [partial(first_page, index, query), partial(_with_counts, index, query)]
         works.append(partial(run, case, "tag", "search", *query.split()))
         print_row(f"`{query}`", count, *(cpu_seconds(work, 3) for work in works))

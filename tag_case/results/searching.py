@@ -13,7 +13,7 @@ from tag_core.search.arguments import from_arguments, without_filters
 from tag_core.search.index import MailIndex
 from tag_core.search.query import term
 from tag_core.search.ranges import covered
-from tag_core.search.search import Search
+from tag_core.search.search import Order, Search
 
 DEFAULT_LIMIT = 20
 _AT_A_TIME = 500  # messages in memory, however many are printed
@@ -38,7 +38,9 @@ def print_search(args: argparse.Namespace) -> None:
 
 
 def _by_keyword(args: argparse.Namespace, dataset: Dataset, search: Search, limit: int | None) -> str:
-    order = args.order if args.order in ("oldest", "newest") else "best" if search.has_words else "oldest"
+    order: Order = args.order or "best"
+    if order == "best" and not search.has_words:
+        order = "oldest"
     page = search.page(order, 1 if args.count else limit)
     _log(dataset, search.whole_query, page.total)
     summary = f"Query: {one_line(search.whole_query, 1000)}\n" * bool(search.query)

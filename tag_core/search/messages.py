@@ -65,10 +65,11 @@ _LISTS = ("to", "cc", "bcc", "sources", "source_hashes", "former_ids")
 
 def message_of(record: dict[str, Any]) -> Message:
     """A row of the messages table, with empty values in place of nulls."""
-    filled = record | {name: record[name] or "" for name in _TEXTS}
+    filled: dict[str, Any] = record | {name: record[name] or "" for name in _TEXTS}
     filled |= {name: record[name] or [] for name in _LISTS}
     filled |= {name: bool(record[name]) for name in ("bulk", "draft")}
-    return Message(**filled | {"attachments": [attachment_of(file) for file in record["attachments"] or ()]})
+    filled["attachments"] = [attachment_of(file) for file in record["attachments"] or ()]
+    return Message(**filled)
 
 
 def attachment_of(file: dict[str, Any]) -> Attachment:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import tantivy
@@ -133,7 +133,8 @@ class Search:
 
     def _top(self, count: int, by: str | None = None) -> Page:
         with self._running():
-            found = self.index.searcher.search(self._query, count, True, by, order=tantivy.Order.Asc)
+            # Tantivy's type stubs leave out the count.
+            found: Any = self.index.searcher.search(self._query, count, True, by, order=tantivy.Order.Asc)
             keys, places = zip(*found.hits, strict=True) if found.count else ((), ())
             rows = np.array(self.index.searcher.fast_field_values("row", list(places)), np.int64)
         if by:
