@@ -66,7 +66,7 @@ def _enter(start: Path) -> None:
 def _dataset(asked: str | None, or_first: bool) -> str:
     from tag_case.runtime.params import param
 
-    names = list(param(dict[str, object], "datasets"))
+    names = list(map(str, param(dict, "datasets")))
     if asked in names or (asked is None and (len(names) == 1 or (names and or_first))):
         return asked or names[0]
     raise TagError(f"choose a dataset with --dataset: {', '.join(names)}")
