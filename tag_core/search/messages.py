@@ -1,14 +1,8 @@
 """A message, as it is shown."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from datetime import datetime
-from pathlib import Path
 from typing import Any
-
-import numpy as np
-
-from tag_core.base.store import StoredTable, open_table
 
 SHORT_ID = 12
 
@@ -74,26 +68,3 @@ def message_of(record: dict[str, Any]) -> Message:
 
 def attachment_of(file: dict[str, Any]) -> Attachment:
     return Attachment(file["name"] or "", file["type"] or "", file["size"] or 0, file["sha256"] or "")
-
-
-class MessageFile:
-    """Messages out of messages.parquet, without an index. Each costs the reading of a row group."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path.absolute()
-        with open_table(path) as file:
-            self._metadata = file.metadata
-        sizes = [self._metadata.row_group(group).num_rows for group in range(self._metadata.num_row_groups)]
-        self._starts = np.cumsum([0, *sizes])
-
-    def __len__(self) -> int:
-        return self._metadata.num_rows
-
-    def fetch(self, rows: Sequence[int] | np.ndarray) -> dict[int, Message]:
-        wanted = np.unique(np.asarray(rows, np.int64))
-        groups, found = np.searchsorted(self._starts, wanted, "right") - 1, []
-        with StoredTable(self.path, self._metadata) as file:
-            for group in np.unique(groups).tolist():
-                table = file.read_row_group(group, COLUMNS)
-                found += table.take(wanted[groups == group] - self._starts[group]).to_pylist()
-        return dict(zip(wanted.tolist(), map(message_of, found), strict=True))

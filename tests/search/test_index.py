@@ -10,10 +10,11 @@ import pytest
 import tantivy
 
 from tag_core.base.errors import DamagedFile, TagError
+from tag_core.base.store import read_table
 from tag_core.search.index import MailIndex
 from tag_core.search.lookup import Directory
 from tag_core.search.mapped import RowFile, write_rows
-from tag_core.search.messages import MessageFile
+from tag_core.search.messages import COLUMNS, message_of
 from tag_core.search.query import term
 from tag_core.search.search import Search
 from tag_core.search.syntax import QueryError
@@ -83,7 +84,7 @@ def test_each_count_is_that_of_the_list_that_it_opens(case):
 
 def test_the_index_holds_each_message_whole(case):
     rows = [12, 0, 4, 0]
-    stored = MessageFile(case.root / "data/case/messages.parquet").fetch(rows)
+    stored = list(map(message_of, read_table(case.root / "data/case/messages.parquet", COLUMNS).to_pylist()))
     assert case.index.fetch(rows) == [stored[row] for row in rows]
     assert case.index.rows_of(["x", "f0" * 12, stored[4].message]).tolist() == [-1, 1, 4]
 
