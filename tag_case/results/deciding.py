@@ -29,7 +29,7 @@ from tag_core.rank.role_log import DRAWN, GUIDE, REQUIRED
 from tag_core.rank.roles import Roles
 from tag_core.rank.roll import Roll
 from tag_core.review.reviewer import reviewer
-from tag_core.search.lookup import find_person
+from tag_core.search.lookup import Directory
 from tag_core.train.settings import TrainSettings
 
 
@@ -138,7 +138,7 @@ def _rules() -> tuple[bool, TrainSettings]:
 def _person(dataset: Dataset, typed: str) -> pa.Table:
     everyone = dataset.data("graph/everyone.parquet")
     people = read_table(everyone if everyone.exists() else dataset.data("graph/people.parquet"))
-    if (number := find_person(people, typed)) is None:
+    if (number := Directory(people).find(typed)) is None:
         raise TagError(f"nobody in the mail has the name or address {typed[:80]!r}")
     return people.slice(number, 1)
 
