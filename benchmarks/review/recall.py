@@ -16,6 +16,7 @@ from tag_core.review.bound import Draw, draw, head_size, most_left, share_of_del
 from tag_core.review.recall import DELTA, TARGET
 
 MESSAGES, HIDDEN = 20_000, 0.05  # the share of a topic that the queue cannot tell from other mail
+TRIES = 5  # samples, after which a reviewer gives up
 
 
 @dataclass
@@ -77,7 +78,7 @@ def once(review: Simulated, size: int) -> None:
 
 
 def until_satisfied(review: Simulated, size: int, between: int = 0) -> None:
-    for _ in range(10):
+    for _ in range(TRIES):
         review.read[review.sample(size)] = True
         if review.certified() >= TARGET:
             return
@@ -111,7 +112,7 @@ def gets_new_mail(review: Simulated, size: int) -> None:
 
 
 def uniform_until_satisfied(review: Simulated, size: int) -> None:
-    any(review.uniformly_certified(size, DELTA) >= TARGET for _ in range(10))
+    any(review.uniformly_certified(size, DELTA) >= TARGET for _ in range(TRIES))
 
 
 REVIEWERS: dict[str, Callable[[Simulated, int], None]] = {

@@ -18,7 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Privilege and notes leave the grade as it is. `undo` takes back your last mark."
     add_matter(parser)
     parser.add_argument("mark", choices=[*_MARKS, "undo"], type=str.lower)
-    parser.add_argument("messages", nargs="*", metavar="MESSAGE", help="its id, or a source path")
+    messages = parser.add_argument("messages", nargs="+", metavar="MESSAGE", help="its id, or a source path")
+    messages.required = False  # with nargs="*", an option could not stand between the mark and the messages
     parser.add_argument("--note", metavar="TEXT", default="", help="kept with the mark, and exported")
     parser.add_argument("--privileged", action="store_true", help="also withhold it from every export")
     parser.add_argument("--by", metavar="NAME", help="who made the mark (default: git's user.name)")

@@ -10,8 +10,9 @@ from tag_core.base.errors import TagError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("action", choices=["add", "edit", "list"], nargs="?", default="list")
-    parser.add_argument("name", nargs="?", metavar="NAME")
+    # With nargs="?", an option could not stand between these two.
+    parser.add_argument("action", choices=["add", "edit", "list"], default="list").required = False
+    parser.add_argument("name", metavar="NAME").required = False
     parser.add_argument("--about", metavar="TEXT", help="what it concerns, in words that its mail would use")
     parser.add_argument("--query", help="a search whose matches are read first")
     parser.add_argument(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tag_case.results.deciding import guiding_subjects
+from tag_case.results.deciding import guiding_subjects, standings_now
 from tag_case.results.matters import open_review
 from tag_case.results.people import people_now
 from tag_case.results.people_output import print_people
@@ -19,8 +19,9 @@ _EXHIBITS = 3  # printed for each person; the CSV has more
 
 
 def print_matter_people(dataset: Dataset, name: str, limit: int | None, csv: bool) -> None:
-    review, subjects = open_review(dataset, name), guiding_subjects(dataset)
-    parts = rank_people(review, subjects, limit)
+    review, standings = open_review(dataset, name), standings_now(dataset)
+    parts = rank_people(review, guiding_subjects(dataset), limit)
+    subjects = list(map(standings.roll.address, standings.known().subjects.tolist()))
     if csv:
         print_people(_beside(parts_table(review, parts), people_now(dataset)[0]), csv)
     lines = [] if csv else [line for part in parts for line in _lines(review, part, subjects)]

@@ -14,7 +14,8 @@ _RECEIVED = 0.7  # against 1 for writing it
 _FORWARDED, _FEW_WORDS = 0.4, 25  # for passing it on with next to nothing added
 _LONG = 600  # words, at which a message counts half; press digests run to thousands
 _BULK, _WITH_SUBJECT, _NOT_A_PERSON = 0.2, 2.0, 0.1
-_VOLUME_POWER, _VOLUME_FLOOR = 0.35, 50
+_NEVER_WRITTEN_TO = 0.3  # mostly newsletters and spam
+_VOLUME_POWER, _VOLUME_FLOOR = 0.35, 200
 _TABLE = pa.schema(
     {"rank": pa.int64(), "person": pa.string(), "addresses": pa.string(), "score": pa.float64()}
     | {
@@ -65,6 +66,7 @@ def rank_people(
     volume = everyone["sent"].to_numpy() + everyone["received"].to_numpy()
     scores = totals / (1 + volume / _VOLUME_FLOOR) ** _VOLUME_POWER
     scores[everyone["automated"].to_numpy() | everyone["role_account"].to_numpy()] *= _NOT_A_PERSON
+    scores[everyone["received"].to_numpy() == 0] *= _NEVER_WRITTEN_TO
     ranked = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)][:limit]
 
     order = np.lexsort((-credit, -levels[mail], person))
@@ -98,7 +100,8 @@ def _credits(
     person = np.concatenate([sender[written], recipients.flatten()])
     wrote = np.arange(len(mail)) < len(written)
 
-    worth = beliefs * np.where(hot, _HOT, 1 / (1 + (features.all_words[rows] / _LONG) ** 2))
+    brevity = 1 / (1 + (features.all_words[rows] / _LONG) ** 2)
+    worth = beliefs * np.where(hot, _HOT * np.sqrt(brevity), brevity)
     worth *= np.where(facts["bulk"], _BULK, 1) / np.sqrt(np.maximum(recipients.value_lengths(), 1))
     own = features.own_words[rows]
     passed_on = (own < _FEW_WORDS) & (features.all_words[rows] > 10 * own)

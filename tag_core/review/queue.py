@@ -77,6 +77,7 @@ class Queue:
         (message,) = index.fetch([row])
         parts = [part[:MAX_CHARACTERS] for part in (message.subject, message.text, message.quoted)]
         its = list(dict.fromkeys(words(" ".join([*parts, other_text(index, message)]))))
+        its = [word for word in its if len(word) > 2 or not word.isascii()]
         columns, first = np.unique(word_columns(its, features.width), return_index=True)
         gains = self._model.words[columns] * features.rarity[columns]
         return [

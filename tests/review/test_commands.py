@@ -7,11 +7,13 @@ from tag_case.notebook import open_case
 
 def test_a_matter_from_start_to_export(case, monkeypatch):
     tag, table = case.tag, case.table
-    assert "matches 6 of them" in tag("matter", "add", "deal", "--query", "osprey", "--until", "2024-03")
+    assert "matches 6 of them" in tag("matter", "add", "--query", "osprey", "deal", "--until", "2024-03")
     offered = table("next", "--matter", "deal", "--limit", 6)
     assert list(offered[0])[:5] == ["message", "date", "sender", "subject", "sources"]
     assert "provisional" in tag("next") and "osprey" in tag("next")
-    tag("mark", "--matter", "deal", "hot", offered[0]["message"][:12], "--note", "the key")
+    tag("mark", "--matter", "deal", "hot", "--note", "the key", offered[0]["message"][:12])
+    tag("mark", "irrelevant", offered[0]["message"])
+    assert "1 relevant (1 hot)" in tag("mark", "undo")
     assert "6 relevant (1 hot)" in tag("mark", "relevant", *(row["sources"] for row in offered[1:]))
     people = table("people", "--matter", "deal", "--limit", 2)
     assert list(people[0])[: len(usual := list(table("people")[0]))] == usual
@@ -23,7 +25,7 @@ def test_a_matter_from_start_to_export(case, monkeypatch):
     drawn = table("sample", "--matter", "deal", "--size", 40)
     assert len(drawn) == 40 and table("next", "--sample", "--limit", 0) == drawn
     tag("mark", "irrelevant", *(row["message"] for row in drawn))
-    assert "with 95% confidence" in tag("recall", "--matter", "deal") and "46 of" in tag("matter", "list")
+    assert "with 95% confidence" in tag("recall", "--matter", "deal") and "46 of" in tag("matter")
     assert len(open_case().matter("deal").marks()) == 46
     monkeypatch.chdir("matters")
     assert "Exported 6 messages" in tag("export", "--matter", "deal", "../out")
