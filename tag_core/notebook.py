@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tag_core.base.errors import TagError
-from tag_core.base.store import read_table
+from tag_core.base.store import read_table, write_table
 from tag_core.brokers.detect import find_brokers
 from tag_core.brokers.settings import BrokerSettings
 from tag_core.calibrate.assessment import assess
@@ -24,6 +24,7 @@ from tag_core.embed.settings import HASHED, EmbedSettings
 from tag_core.embed.texts import write_texts
 from tag_core.embed.vectors import vector_blocks
 from tag_core.evidence.evidence import Evidence
+from tag_core.extract.schema import DOCUMENTS, DOCUMENTS_FILE
 from tag_core.graph.build import BuiltNetwork, build_network
 from tag_core.graph.columns import StoredColumns
 from tag_core.graph.settings import Scope
@@ -114,6 +115,7 @@ def open_mail(
     data, kept = Path(scratch.name, "data"), Path(folder or scratch.name).absolute()
     data.mkdir()
     _network(edges, data, parse or ParseSettings(), None).save(data / "graph")
+    write_table(data / DOCUMENTS_FILE, DOCUMENTS.empty_table())  # a table has no attachments
     build_index(data)
     index, meanings = MailIndex(data / "index"), None
     build_features(index, index.folder)

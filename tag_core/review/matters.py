@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from tag_core.base.errors import TagError
 from tag_core.base.logs import append_rows
 from tag_core.base.sheets import read_sheet
@@ -52,6 +50,8 @@ class Matters:
 
     def get(self, name: str) -> Matter:
         path = self.folder_of(name) / "matter.json"
+        from pydantic import TypeAdapter, ValidationError  # here, so that logging a search starts sooner
+
         try:
             matter = TypeAdapter(Matter).validate_json(path.read_text("utf-8-sig"))
         except ValidationError as error:
@@ -131,6 +131,8 @@ def _write(folder: Path, matter: Matter) -> None:
         raise TagError(f"the matter's first day, {matter.since}, is after its last, {matter.until}")
     if len(matter.about) > MAX_TEXT:
         raise TagError(f"a description may have {MAX_TEXT:,} characters, and this has {len(matter.about):,}")
+    from pydantic import TypeAdapter
+
     try:
         text = TypeAdapter(Matter).dump_json(matter, indent=2)
     except ValueError:
