@@ -7,19 +7,19 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
+from tag_core.evidence.points import Points
+from tag_core.evidence.profiles import add_pooled, axes_for, pooled_profiles
 from tag_core.evidence.ties import Ties
 from tag_core.graph.network import Network, tally
+
+WHITENING = 0.25  # an axis is divided by this power of its variance, so that a few topics do not rule
 
 
 def standardised(columns: np.ndarray) -> np.ndarray:
     columns = columns.astype(np.float64)
     return (columns - columns.mean(0)) / np.maximum(columns.std(0), 1e-9)
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-3)[:, None]
-    return rows
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,28 @@ class Evidence:
     text_rows: np.ndarray  # for each mail, its row among the vectors, or -1
     vector_blocks: Callable[[], Iterable[np.ndarray]]  # called for each pass, so none need stay in memory
     ready_scores: dict[str, np.ndarray] = field(default_factory=dict)  # of views computed by other steps
+    load_words: Callable[[], np.ndarray | None] = lambda: None  # gives `word_profiles`, once they are needed
+    points: Points | None = None  # without them, a view that needs them trains the network itself
+
+    @classmethod
+    def of_graph(cls, network: Network, load_words: Callable[[], np.ndarray | None]) -> "Evidence":
+        """Without vectors, and with only the centralities that cost nothing."""
+        writes_to = network.counts.sign().astype(np.int32)
+        degrees = pa.table({"in_degree": writes_to.sum(axis=0), "out_degree": writes_to.sum(axis=1)})
+        return cls(network, degrees, np.full(network.mail.num_rows, -1), list, load_words=load_words)
 
     def __len__(self) -> int:
         return len(self.network)
 
-    @property
+    @cached_property
     def has_text(self) -> bool:
         return bool((self.text_rows >= 0).any())
 
-    @cached_property
-    def privacy(self) -> np.ndarray:
-        """Each mail's weight: 1 for a mail to one person, and next to nothing for a broadcast."""
-        return 1 / np.maximum(self.network.mail["audience"].to_numpy(), 1).astype(np.float32)
+    @property
+    def log_centralities(self) -> np.ndarray:
+        """One column for each centrality, in units of its mean and then on a log scale."""
+        columns = np.column_stack([column.to_numpy() for column in self.centrality.columns])
+        return np.log1p(columns / np.maximum(columns.mean(0), 1e-30))
 
     @cached_property
     def ties(self) -> Ties:
@@ -52,7 +62,7 @@ class Evidence:
         source, target, mail = (column.to_numpy() for column in self.network.links.columns)
         if not len(mail):
             return 0.0
-        return len(np.unique(mail[self.network.counts[target, source] > 0])) / len(self.text_rows)
+        return np.count_nonzero(np.bincount(mail, self.network.counts[target, source])) / len(self.text_rows)
 
     @cached_property
     def text_size(self) -> int:
@@ -65,15 +75,25 @@ class Evidence:
 
     @cached_property
     def profiles(self) -> np.ndarray:
-        """Per person, how the mail that they write and receive departs from the centre, side by side.
+        """Each person's profile on `text_axes`. Without text it has no columns."""
+        if not self.has_text:
+            return np.empty((len(self), 0), np.float32)
+        blocks = ((block - self.centre) @ self.text_axes for block in self.vector_blocks())
+        with threadpool_limits(1):
+            return pooled_profiles(self.network, self.text_of_mail, blocks, self.text_axes.shape[1])
 
-        Each row has unit length, or is zero without text.
-        """
-        halves = np.zeros((len(self), 2, self.text_size), np.float32)
-        for side, mail in enumerate((self.network.wrote, self.network.received)):
-            weights = mail @ sparse.diags_array(np.sqrt(self.privacy)) @ self.text_of_mail
-            _unit(self.pool(weights, self.centre, halves[:, side]))
-        return _unit(halves.reshape(len(self), -1))
+    @cached_property
+    def word_profiles(self) -> np.ndarray:
+        words = self.load_words()
+        return np.empty((len(self), 0), np.float32) if words is None else words
+
+    @cached_property
+    def text_axes(self) -> np.ndarray:
+        """The directions in which the vectors vary most, as columns with the strongest first."""
+        with threadpool_limits(1):  # sums come out the same on any number of cores
+            variances, axes = np.linalg.eigh(self.moments(np.ones(self.text_of_mail.shape[1]))[1])
+        axes /= np.maximum(variances / max(variances[-1], 1e-9), 1e-3) ** WHITENING
+        return axes[:, ::-1][:, : axes_for(len(self))].astype(np.float32)
 
     @cached_property
     def text_of_mail(self) -> sparse.csr_array:
@@ -87,21 +107,12 @@ class Evidence:
             yield slice(start, start + len(block)), block
             start += len(block)
 
-    def pool(
-        self, weights: sparse.csr_array, origin: np.ndarray | float = 0.0, total: np.ndarray | None = None
-    ) -> np.ndarray:
-        """For each row of weights over the distinct texts, the weighted sum of their vectors less `origin`.
-
-        The sums are added to `total`, if it is given.
-        """
-        if total is None:
-            total = np.zeros((weights.shape[0], self.text_size), np.float32)
+    def pool(self, weights: sparse.csr_array) -> np.ndarray:
+        """For each row of weights over the distinct texts, the weighted sum of their vectors."""
+        total = np.zeros((weights.shape[0], self.text_size), np.float32)
         by_text = weights.astype(np.float32).tocsc()
         for texts, block in self.blocks():
-            part = by_text[:, texts]
-            rows, places = np.unique(part.indices, return_inverse=True)
-            part = sparse.csc_array((part.data, places, part.indptr), shape=(len(rows), len(block)))
-            total[rows] += part @ (block - origin)
+            add_pooled(total, by_text[:, texts], block)
         return total
 
     def moments(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

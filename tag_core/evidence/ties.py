@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from tag_core.evidence.profiles import privacy
 from tag_core.graph.network import Network
 
 MAX_PARTIES = 50  # a mail between more people ties none of them, so it costs no pairs either
@@ -23,8 +24,7 @@ class Ties:
 
     def __init__(self, network: Network) -> None:
         self._party = party = network.party
-        audience = np.maximum(network.mail["audience"].to_numpy(), 1).astype(np.float32)
-        self.mail_weights = (party.sum(axis=0) <= MAX_PARTIES) / audience
+        self.mail_weights = privacy(network) * (party.sum(axis=0) <= MAX_PARTIES)
         small = np.flatnonzero(self.mail_weights)
         rooted = party[:, small] @ sparse.diags_array(np.sqrt(self.mail_weights[small]))
         shared = sparse.csr_array(rooted @ rooted.T)

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tag_core.base.errors import TagError
 from tag_core.evidence.evidence import Evidence
-from tag_core.rank.detectors import VIEWS_OF
+from tag_core.rank.detectors import VIEWS, VIEWS_OF
 from tag_core.rank.roles import Known
 from tag_core.rank.surprise import surprise
 from tag_core.rank.views.view import Opinion, View, view_class
-from tag_core.rank.weighing import expectations, view_weights
+from tag_core.rank.weighing import expectation, view_weights
 from tag_core.train.settings import TrainSettings
 
 
@@ -28,30 +29,29 @@ class Detector:
         self, evidence: Evidence, name: str, settings: TrainSettings, views: tuple[str, ...] | None = None
     ) -> None:
         self.evidence, self.name, self.settings = evidence, name, settings
-        self._names = [
-            view
-            for view in views or VIEWS_OF[name]
-            if view in evidence.ready_scores or evidence.has_text or not view_class(view).needs_text
-        ]
-        if not self._names:
-            raise TagError(f"the detector {name} needs text, and these messages have none")
+        self._names = views or VIEWS_OF[name]
         self._prepared: dict[str, View] = {}
 
     @property
     def guided(self) -> bool:
-        return any(map(_is_guided, self._names))
+        return any(VIEWS[name].guided for name in self._names)
 
     def rank(self, guides: Known) -> Ranking:
-        names = [name for name in self._names if len(guides.everyone) or not _is_guided(name)]
+        names = [name for name in self._names if len(guides.everyone) or not VIEWS[name].guided]
         if not names:
             raise TagError(f"the detector {self.name} needs a known subject who is in the graph, to guide it")
+        if not (names := [name for name in names if view_class(name).can_run(self.evidence)]):
+            raise TagError(f"the detector {self.name} needs text, and these messages have none")
         views = {name: self._opinion(name, guides) for name in names}
         if len(views) == 1:
             return Ranking(views[names[0]].scores.astype(np.float64), views, {names[0]: 1.0})
-        surprises = np.column_stack([surprise(view.scores) for view in views.values()])
-        expected = expectations(self.evidence, len(guides.subjects) > 0)
-        weights = view_weights(surprises, np.array([expected[name] for name in names]), guides.subjects)
-        return Ranking((surprises * weights).sum(1), views, dict(zip(names, weights.tolist(), strict=True)))
+        surprises = np.array([surprise(view.scores) for view in views.values()])
+        has_text = self.evidence.has_text or "similar" in names
+        expected = np.array([expectation(view_class(n).expected, self.evidence, has_text) for n in names])
+        guided = np.array([VIEWS[name].guided for name in names])
+        weights = view_weights(surprises, expected, guided, guides.subjects)
+        scores = (surprises * weights[:, None]).sum(0)
+        return Ranking(scores, views, dict(zip(names, weights.tolist(), strict=True)))
 
     def narrowed(self, views: tuple[str, ...]) -> "Detector":
         """A detector of other views, which shares the work that this one has done."""
@@ -66,7 +66,7 @@ class Detector:
         from tag_core.train.fitting import fit
 
         scores = fit(self.evidence, settings.autoencoder, settings.seed, normal).scores
-        other = self.narrowed(tuple(self._names))
+        other = self.narrowed(self._names)
         other.evidence = replace(self.evidence, ready_scores=self.evidence.ready_scores | {"tag": scores})
         return other
 
@@ -74,9 +74,6 @@ class Detector:
         if name in self.evidence.ready_scores:
             return Opinion(self.evidence.ready_scores[name])
         if name not in self._prepared:
-            self._prepared[name] = view_class(name)(self.evidence, self.settings)
+            with threadpool_limits(1):  # sums come out the same on any number of cores
+                self._prepared[name] = view_class(name)(self.evidence, self.settings)
         return self._prepared[name](guides)
-
-
-def _is_guided(name: str) -> bool:
-    return view_class(name).guided

@@ -18,24 +18,26 @@ class Use:
 
 
 VIEWS = {
-    "tag": Use(("default", "unguided"), reads_text=True),
-    "standing": Use(("default", "unguided")),
+    "nearby": Use(("default",), guided=True, reads_text=True),
+    "circle": Use(("default", "provisional"), guided=True),
+    "similar": Use(("default", "provisional"), guided=True, reads_text=True),
+    "position": Use(("default", "provisional"), guided=True),
+    "standing": Use(("default", "provisional", "unguided")),
+    "busy": Use(("default", "provisional", "unguided")),
     "content": Use(("default", "unguided"), reads_text=True),
-    "similar": Use(("default",), guided=True, reads_text=True),
-    "circle": Use(("default",), guided=True),
-    "position": Use(("default",), guided=True),
-    "tag_guided": Use(guided=True, reads_text=True),
+    "tag": Use(reads_text=True),
     "brokers": Use(),
     "in_degree": Use(),
     "llm": Use(),
 }
 
-VIEWS_OF: dict[str, tuple[str, ...]] = {
-    **{
-        name: tuple(view for view in VIEWS if name in VIEWS[view].part_of) for name in ("default", "unguided")
-    },
-    **{view: (view,) for view in VIEWS},
-}
+
+def _parts(detector: str) -> tuple[str, ...]:
+    return tuple(name for name, use in VIEWS.items() if detector in use.part_of)
+
+
+VIEWS_OF = {"default": _parts("default"), "unguided": _parts("unguided"), **{name: (name,) for name in VIEWS}}
+PROVISIONAL = _parts("provisional")  # what ranks people until the mail is embedded and the network trained
 
 
 def _listed(name: str) -> str:

@@ -4,32 +4,38 @@ import numpy as np
 from scipy.optimize import nnls
 
 from tag_core.evidence.evidence import Evidence
+from tag_core.rank.views.view import Expected
 
-PRIOR_GUIDES = 6  # the expectations below count as this many guides
+PRIOR_GUIDES = 4  # a view's `expected` counts as this many guides
+LONE_GUIDE = 0.4  # and a lone guide as this much of one
 RIDGE = 2.0
+ENOUGH_TIES_EACH, ENOUGH_PEOPLE = 8, 4000  # at either, a network is halfway from few ties to many
+WITHOUT_SUBJECTS = 0.1  # what is left of a guided view's `expected` when only cleared people guide
 
 
-def expectations(evidence: Evidence, has_subjects: bool) -> dict[str, float]:
-    """How many standard deviations high a subject is expected to be in each view, before any is seen.
+def expectation(expected: Expected, evidence: Evidence, has_text: bool) -> float:
+    """A blend of the three expectations, by how far this network is of each kind."""
+    ties_each = evidence.ties.strengths.nnz / len(evidence)
+    odds = (ties_each / ENOUGH_TIES_EACH) ** 2 + len(evidence) / ENOUGH_PEOPLE
+    acquainted = (odds * expected.many_ties + expected.few_ties) / (odds + 1)
+    mutual = evidence.mutual_share if has_text else 1.0  # a bare edge list may give each tie in one direction
+    return mutual * acquainted + (1 - mutual) * expected.strangers
 
-    Where people write to each other, their ties and standing tell most. In a heap of mail from strangers,
-    content and position do.
+
+def view_weights(
+    surprises: np.ndarray, expected: np.ndarray, guided: np.ndarray, subjects: np.ndarray
+) -> np.ndarray:
+    """Fisher's discriminant between subjects and everyone, with no negative weight. The weights sum to 1.
+
+    `surprises` has a row for each view, and `guided` says which of them the guides voted in.
     """
-    mutual, guided = evidence.mutual_share if evidence.has_text else 1.0, 1.0 if has_subjects else 0.1
-    return {
-        "tag": 0.5 * mutual,
-        "standing": mutual,
-        "content": 1.5 * (1 - mutual),
-        "similar": 1.5 * guided,
-        "circle": 4 * mutual * guided,
-        "position": 1.5 * (1 - mutual) * guided,
-    }
-
-
-def view_weights(surprises: np.ndarray, expected: np.ndarray, guides: np.ndarray) -> np.ndarray:
-    """Fisher's discriminant between subjects and everyone, with no negative weight. The weights sum to 1."""
-    if len(guides) > 1:  # a lone guide has nobody to be found from
-        expected = (surprises[guides].sum(0) + PRIOR_GUIDES * expected) / (len(guides) + PRIOR_GUIDES)
-    root = np.linalg.cholesky(surprises.T @ surprises / len(surprises) + RIDGE * np.eye(len(expected)))
+    if len(subjects):
+        # In a guided view, a lone guide has nobody to be found from.
+        seen = len(subjects) if len(subjects) > 1 else LONE_GUIDE * ~guided
+        expected = (seen * surprises[:, subjects].mean(1) + PRIOR_GUIDES * expected) / (seen + PRIOR_GUIDES)
+    else:
+        expected = np.where(guided, WITHOUT_SUBJECTS * expected, expected)
+    covariance = np.einsum("ik,jk->ij", surprises, surprises) / surprises.shape[1]
+    root = np.linalg.cholesky(covariance + RIDGE * np.eye(len(expected)))
     weights = nnls(root.T, np.linalg.solve(root, expected))[0]
     return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))

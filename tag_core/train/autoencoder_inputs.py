@@ -20,7 +20,7 @@ def _tensor(values: np.ndarray) -> torch.Tensor:
 
 def autoencoder_inputs(evidence: Evidence, settings: AutoencoderSettings) -> Inputs:
     centralities = np.column_stack([column.to_numpy() for column in evidence.centrality.columns])
-    features = standardised(np.log1p(centralities / np.maximum(centralities.mean(0), 1e-30)))
+    features = standardised(evidence.log_centralities)
     build = listed_edges if settings.pooling == "max" else pooled_edges
     directions = [build(evidence, "source", "target", settings.pooling)]
     target = None

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
 
 from tag_core.base.errors import TagError
 from tag_core.evidence.evidence import Evidence
-from tag_core.train.autoencoder import Autoencoder, Pass
+from tag_core.train.autoencoder import Autoencoder
 from tag_core.train.autoencoder_inputs import autoencoder_inputs
 from tag_core.train.settings import AutoencoderSettings
 
@@ -24,13 +22,9 @@ class Fit:
 
 
 def fit(
-    evidence: Evidence,
-    settings: AutoencoderSettings,
-    seed: int,
-    normal: np.ndarray | None = None,
-    guides: np.ndarray | None = None,
+    evidence: Evidence, settings: AutoencoderSettings, seed: int, normal: np.ndarray | None = None
 ) -> Fit:
-    """Learn to reconstruct the `normal` people (by default everyone), and to set any `guides` apart."""
+    """Learn to reconstruct the `normal` people, who by default are everyone."""
     inputs = autoencoder_inputs(evidence, settings)
     del evidence  # its text profiles are as large as the inputs, and the caller may not need them
     with torch.random.fork_rng(devices=[]):
@@ -41,17 +35,11 @@ def fit(
         optimiser.zero_grad()
         result = model(inputs)
         losses = result.error + settings.prototype_weight * result.distance  # equation 14
-        loss = (losses if normal is None else losses[normal]).mean()
-        if guides is not None:
-            logits = _nearness(model, result, guides)
-            loss = loss + functional.softplus(-logits[guides]).mean() + functional.softplus(logits).mean()
-        loss.backward()
+        (losses if normal is None else losses[normal]).mean().backward()
         optimiser.step()
     with torch.no_grad():
         result = model(inputs)
-        if guides is not None:
-            scores = _nearness(model, result, guides)
-        elif settings.form == "paper":
+        if settings.form == "paper":
             scores = result.error  # equation 11
         else:
             scores = result.error + DISTANCE_IN_SCORE * result.distance
@@ -59,9 +47,3 @@ def fit(
         raise TagError("training diverged: lower train.autoencoder.learning_rate")
     weights = {name: tensor.cpu().numpy() for name, tensor in model.state_dict().items()}
     return Fit(scores.double().cpu().numpy(), weights, float(result.points.var(0, correction=0).sum().sqrt()))
-
-
-def _nearness(model: Autoencoder, result: Pass, guides: np.ndarray) -> Tensor:
-    """How much nearer a person is to the closest guides than to the closest normal prototype."""
-    to_guides = model.distances(result.points, result.points[guides]).float()
-    return result.distance + (-to_guides).logsumexp(1) - np.log(len(guides))

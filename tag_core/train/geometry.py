@@ -19,11 +19,11 @@ def exp_map(tangent: Tensor, c: Tensor) -> Tensor:
 
 
 def squared_gaps(x: Tensor, y: Tensor) -> Tensor:
-    """Squared Euclidean distances from each row of x to each of the few rows of y."""
-    return _length(x[:, None] - y[None])[..., 0] ** 2
+    """Squared Euclidean distances from each row of x to each row of y. Leading axes are batches."""
+    return torch.cdist(x, y, compute_mode="donot_use_mm_for_euclid_dist").square()  # exact for close points
 
 
 def distances(x: Tensor, y: Tensor, c: Tensor) -> Tensor:
     """Geodesic distances from each row of x to each row of y."""
-    room = torch.outer(1 - c * _length(x)[:, 0] ** 2, 1 - c * _length(y)[:, 0] ** 2)
+    room = (1 - c * _length(x) ** 2) * (1 - c * _length(y) ** 2).mT
     return 2 * (c * squared_gaps(x, y) / room + _TINY**2).sqrt().asinh() / c.sqrt()

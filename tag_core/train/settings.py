@@ -6,21 +6,20 @@ from pydantic import Field
 
 from tag_core.base.settings import Settings
 
-VIEW_WORDS = {
-    "tag": "fits the network's usual patterns of position and text badly (the TAG autoencoder)",
-    "standing": "is written to by people who write to well-known people",
-    "content": "has mail that is unusual in content, for the amount of it",
-    "similar": "writes and receives mail like that of the known subjects",
-    "circle": "shares small-group mail with the known subjects",
-    "position": "has a place in the network like that of the known subjects",
-    "tag_guided": "lies near the known subjects in TAG's hyperbolic embedding",
-    "brokers": "joins communities that are otherwise separate",
-    "in_degree": "is written to by many people",
-    "llm": "has mail that a language model rates as suspect",
-}
+
+class TieSettings(Settings):
+    """Of the network that is trained to predict ties, for the view `nearby`."""
+
+    geometry: Literal["spherical", "euclidean", "hyperbolic"] = "spherical"
+    size: int = Field(default=32, ge=2, le=1024)  # the dimensions of a person's point
+    edge_text: bool = True
+    steps: int = Field(default=300, ge=1)
+    learning_rate: float = Field(default=0.01, gt=0)
 
 
 class AutoencoderSettings(Settings):
+    """Of the paper's autoencoder, for the view `tag`."""
+
     geometry: Literal["hyperbolic", "euclidean"] = "hyperbolic"
     pooling: Literal["mean", "sum", "max"] = "sum"  # AGG in equation 4
     # fixed reconstructs the centralities and pooled text. paper reconstructs EdgeConv's own output from
@@ -39,4 +38,5 @@ class TrainSettings(Settings):
     min_calibrators: int = Field(default=5, ge=1)  # if fewer would be left, all guide
     # Say true only if the cleared people were drawn at random. They then calibrate the false-alarm rate.
     cleared_at_random: bool = False
+    ties: TieSettings = TieSettings()
     autoencoder: AutoencoderSettings = AutoencoderSettings()

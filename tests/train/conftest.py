@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -6,6 +8,8 @@ from tag_core.centrality.measures import centralities
 from tag_core.centrality.settings import CentralitySettings
 from tag_core.evidence.evidence import Evidence
 from tag_core.graph.network import LINKS, MAIL, Network
+from tag_core.train.settings import TieSettings
+from tag_core.train.ties.fitting import fit_ties
 
 
 @pytest.fixture(scope="session")
@@ -35,4 +39,5 @@ def firm(evidence_of):
     topics = [2] * len(pairs) + [0, 1] * 60
     pairs += [8 * ring + rng.choice(8, 2, replace=False) for ring in topics[len(pairs) :]]
     vectors = rng.standard_normal((len(pairs), 12)) + 4 * np.eye(12)[topics]
-    return evidence_of(200, [(int(a), [int(b)]) for a, b in pairs], vectors)
+    evidence = evidence_of(200, [(int(a), [int(b)]) for a, b in pairs], vectors)
+    return replace(evidence, points=fit_ties(evidence, TieSettings(steps=60), 0).points)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tag_core.evidence.evidence import Evidence
-from tag_core.rank.views.view import Opinion, View
+from tag_core.rank.views.view import Expected, Opinion, View
 from tag_core.train.settings import TrainSettings
 
 RIDGE = 0.01  # of the mean variance
@@ -20,7 +20,11 @@ class Content(View):
 
     reason = "has mail that is unusual in content, for the amount of it"
     mail_reason = "unusual in content"
-    needs_text = True
+    expected = Expected(many_ties=0.05, few_ties=0.05, strangers=2.5)
+
+    @staticmethod
+    def can_run(evidence: Evidence) -> bool:
+        return evidence.has_text
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
         network = evidence.network

@@ -3,7 +3,8 @@
 import numpy as np
 
 from tag_core.evidence.evidence import Evidence
-from tag_core.rank.views.view import Opinion, View
+from tag_core.evidence.profiles import privacy
+from tag_core.rank.views.view import Expected, Opinion, View
 from tag_core.train.settings import TrainSettings
 
 VOLUME_DISCOUNT = 0.15
@@ -17,6 +18,7 @@ class Standing(View):
 
     reason = "is written to by people who write to well-known people"
     mail_reason = "from a well-connected sender"
+    expected = Expected(many_ties=0.3, few_ties=0.3, strangers=0.1)
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
         network = evidence.network
@@ -24,5 +26,5 @@ class Standing(View):
         reach = writes_to @ writes_to.sum(axis=0)
         self.opinion = Opinion(
             np.log1p(reach @ writes_to / (1 + network.wrote.sum(axis=1)) ** VOLUME_DISCOUNT),
-            lambda: np.log1p(reach @ network.wrote) * evidence.privacy,
+            lambda: np.log1p(reach @ network.wrote) * privacy(network),
         )

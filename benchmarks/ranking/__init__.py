@@ -1,0 +1,1 @@
+"""The ranking on many networks and groups."""
