@@ -25,7 +25,7 @@ from tag_core.rank.views.view import view_class
 from tag_core.train.settings import TrainSettings
 
 COLUMNS = {
-    "PR-AUC at 5% (95% interval)": "{pr_auc_at_5pct:.2f} ({pr_auc_at_5pct_low:.2f}-{pr_auc_at_5pct_high:.2f})",
+    "PR-AUC at 5%": "{pr_auc_at_5pct:.2f} ({pr_auc_at_5pct_low:.2f}-{pr_auc_at_5pct_high:.2f})",
     "PR-AUC": "{pr_auc:.2f}",
     "Top 20": "{hits_at_20:.1f}",
     "Top 50": "{hits_at_50:.1f}",

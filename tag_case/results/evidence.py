@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from tag_case.results.inputs import plain_evidence
+from tag_case.results.one_run import require_one_run
 from tag_case.runtime.workspace import LOCAL, Dataset
 from tag_core.base.errors import TagError
 from tag_core.base.store import read_notes, read_table
@@ -38,8 +39,12 @@ def provisional_detector(dataset: Dataset, settings: TrainSettings) -> Detector:
 def _remembered_words(dataset: Dataset, network: Network) -> np.ndarray | None:
     """Reading the words takes seconds, so the profiles are kept for as long as the mail and graph stand."""
     messages, path = dataset.data("messages.parquet"), LOCAL / "words" / f"{dataset.name}.parquet"
-    files = [messages, *sorted(dataset.data("graph").glob("*.parquet"))]
-    stamp = str([(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.exists()])
+    try:
+        require_one_run(dataset, ["messages.parquet", "graph"])
+        files = [messages, *sorted(dataset.data("graph").glob("*.parquet"))]
+        stamp = str([(file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+    except (TagError, FileNotFoundError):  # new mail is being parsed, so the graph must do without words
+        return None
     with suppress(TagError):
         if read_notes(path).get("made_from") == stamp:
             return Pretrained.load(path).word_profiles

@@ -5,8 +5,9 @@ import yaml
 
 from stages import embed, llm, study, tables, texts
 from tag_case.results.inputs import plain_evidence
+from tag_case.runtime.approval import approve
 from tag_case.runtime.params import load_params, validated
-from tag_case.runtime.workspace import PIPELINE, Dataset
+from tag_case.runtime.workspace import LOCAL, PIPELINE, Dataset
 from tag_case.setup.schema import Params
 from tag_core.base.errors import TagError
 from tag_core.base.store import read_json, read_table, write_table
@@ -47,11 +48,13 @@ def done(tmp_path_factory):
         params = load_params(PIPELINE / "params.yaml") | {
             "datasets": {"case": {"synthetic": True}},
             "embed": {"model": "hashed"},
-            "train": {"autoencoder": {"size": 8, "epochs": 2}},
+            "train": {"autoencoder": {"size": 8, "epochs": 2}, "ties": {"steps": 5}},
             "llm": server.settings().model_dump(),
             "studies": {"one": entry | {"large": {"model": "hashed"}, "large_texts": 50, "llm_others": 30}},
         }
         (folder / "params.yaml").write_text(yaml.safe_dump(params))
+        LOCAL.mkdir()
+        approve(folder, "llm.endpoint", params["llm"]["endpoint"])
         for stage in (texts, embed, llm):
             stage.main("case")
         study.main("one")
