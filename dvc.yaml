@@ -194,13 +194,15 @@ stages:
       cmd: exec sh stages/run pretrain ${key}
       deps: [
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/text_rows.parquet",
-        "data/${key}/embeddings.parquet",
+        "data/${key}/embeddings.parquet", "data/${key}/messages.parquet",
         stages/run, stages/pretrain.py, tag_case/runtime, tag_core/base, tag_case/results/inputs.py,
-        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank/detectors.py,
+        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/embed/texts.py, tag_core/parse/own_words,
+        tag_core/evidence, tag_core/train, tag_core/rank/detectors.py,
       ]
-      params: [detector, train.seed, train.autoencoder]
+      params: [detector, train.seed, train.ties, train.autoencoder]
       outs:
         - data/${key}/pretrained.parquet: *private
+        - data/${key}/ties.safetensors: *private
         - data/${key}/autoencoder.safetensors: *private
 
   llm:
@@ -225,8 +227,9 @@ stages:
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
         "data/${key}/llm.parquet", "${item.labels}", "${item.decisions}", roles.csv,
         stages/run, stages/train.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
-        tag_case/results/inputs.py, tag_case/results/casebook.py, tag_case/results/rankings_seen.py,
-        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank,
+        tag_case/results/one_run.py, tag_case/results/inputs.py, tag_case/results/casebook.py, tag_case/results/rankings_seen.py,
+        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/embed/texts.py, tag_core/parse/own_words,
+        tag_core/evidence, tag_core/train, tag_core/rank,
       ]
       params: [detector, train]
       outs:
@@ -283,8 +286,9 @@ stages:
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
         "data/${key}/llm.parquet", "${item.labels}",
         stages/run, stages/evaluate.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
-        tag_case/results/inputs.py,
-        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/evidence, tag_core/train, tag_core/rank,
+        tag_case/results/one_run.py, tag_case/results/inputs.py,
+        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/embed/texts.py, tag_core/parse/own_words,
+        tag_core/evidence, tag_core/train, tag_core/rank,
         tag_core/calibrate, tag_core/evaluate,
       ]
       params: ["datasets.${key}.synthetic", detector, embed.model, train, calibrate, evaluate]

@@ -24,8 +24,8 @@ downloads: {}
 share_text: false # true lets `dvc push` send mail text, once `tag init .` has applied it
 scheduler: null # a Dask scheduler, which is sent the mail; approve it with `tag init . --set scheduler=...`
 
-# default, unguided, or one view alone: tag, standing, content, similar, circle, position, tag_guided,
-# brokers, in_degree, llm
+# default, unguided, or one view alone: nearby, circle, similar, position, standing, busy, content,
+# tag, brokers, in_degree, llm
 detector: default
 
 parse:
@@ -106,7 +106,13 @@ train:
   guides: 5 # known subjects who guide; the rest calibrate
   min_calibrators: 5 # if fewer would be left, all guide
   cleared_at_random: false # true only if the cleared people are a random sample
-  autoencoder:
+  ties: # the network that predicts ties, for the view nearby
+    geometry: spherical # or euclidean, or hyperbolic
+    size: 32
+    edge_text: true
+    steps: 300
+    learning_rate: 0.01
+  autoencoder: # the paper's autoencoder, for `detector: tag` and the studies
     geometry: hyperbolic # or euclidean
     pooling: sum # or mean, or max
     form: fixed # or paper
