@@ -6,6 +6,7 @@ So a guide with little mail has as much say as a busy one, and a view needs no s
 
 from collections import deque
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from tag_core.rank.surprise import surprise
 # Everyone starts with some votes from each side, so that a single distant guide decides nothing.
 START_FOR, START_AGAINST = 8, 40
 MOST_VOTERS, FEWEST_VOTERS, VOTER_BUDGET = 500, 32, 2**24  # the budget is of voters times people
-REMEMBERED = 4
-UNIT = 2**20  # votes are whole numbers of this fraction, so that their sums do not depend on the order
+REMEMBERED = 4  # sums
+UNIT = 2**18  # votes are whole numbers of this fraction, so that their sums do not depend on the order
 
 
 class Votes:
@@ -26,6 +27,7 @@ class Votes:
         self._nearness, self._people = nearness, people
         self._limit = int(np.clip(VOTER_BUDGET // people, FEWEST_VOTERS, MOST_VOTERS))
         self._sums: deque[tuple[set[int], np.ndarray]] = deque(maxlen=REMEMBERED)
+        self._votes = lru_cache(min(VOTER_BUDGET // people, MOST_VOTERS))(self._cast)
 
     def share(self, guides: Known) -> np.ndarray:
         """For each person, the share of their votes that come from subjects and not from cleared people."""
@@ -49,7 +51,7 @@ class Votes:
         votes[list(voters)] *= len(voters) / max(len(voters) - 1, 1)
         return votes
 
-    def _votes(self, voter: int) -> np.ndarray:
-        votes = (UNIT * np.exp((surprise(self._nearness(voter)) + 1) / 2)).astype(np.int64)
+    def _cast(self, voter: int) -> np.ndarray:
+        votes = (UNIT * np.exp((surprise(self._nearness(voter)) + 1) / 2)).astype(np.int32)
         votes[voter] = 0
         return votes

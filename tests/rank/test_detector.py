@@ -69,3 +69,13 @@ def test_a_view_that_cannot_run_says_why(firm, evidence_of):
         ranked(firm, "circle")
     with pytest.raises(TagError, match="needs text"):
         ranked(evidence_of(2, [(0, [1])]), "content")
+
+
+def test_the_guides_choose_the_views(evidence_of):
+    """Ten teams of ten keep to themselves. The first of each team writes about one rare topic."""
+    rng = np.random.default_rng(0)
+    mails = [(a, [a // 10 * 10 + (a + int(rng.integers(1, 10))) % 10]) for a in list(range(100)) * 8]
+    vectors = rng.standard_normal((len(mails), 8)) + 3 * np.array([[a % 10 == 0] for a, _ in mails])
+    detector = Detector(evidence_of(100, mails, vectors), "test", QUICK, ("circle", "similar"))
+    team, topic = (detector.rank(Known(np.array(own))).weights for own in (range(5), range(0, 50, 10)))
+    assert team["circle"] > topic["circle"] + 0.2
