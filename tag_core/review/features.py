@@ -87,14 +87,14 @@ class Features:
                 f"the index is not finished: run `dvc repro index@{folder.absolute().parent.name}`"
             )
         table, self.rarity = read_mapped(folder / _TERMS), read_mapped(folder / _RARITY)["rarity"].to_numpy()
-        self.width = len(self.rarity)
+        self.width, self.columns = len(self.rarity), len(SHARES) * len(self.rarity)
         self.own_words, self.all_words = table["own_words"].to_numpy(), table["all_words"].to_numpy()
         self._blocks = [_matrix(batch, self.width) for batch in table.to_batches()]
 
     def of_text(self, text: str) -> sparse.csr_array:
         """A row of unit length with these words, and no other terms."""
         counts = word_counts([text], self.width)
-        counts.resize(1, len(SHARES) * self.width)
+        counts.resize(1, self.columns)
         row = _weighted(counts, self.rarity, self.width)
         return row / np.float32(np.linalg.norm(row.data) or 1)
 

@@ -27,7 +27,7 @@ class Examples:
 @dataclass(frozen=True)
 class Model:
     scores: np.ndarray  # log odds, for every message
-    words: np.ndarray  # the coefficient of each word's column
+    words: np.ndarray  # the coefficients of the words' columns: for anywhere, and for own words
     taught: bool  # whether anything relevant was there to learn from
 
 
@@ -38,27 +38,22 @@ def learn(collection: Collection, examples: Examples, unread: np.ndarray) -> Mod
     random = np.random.default_rng(len(examples.rows))
     background = random.choice(candidates, min(_BACKGROUND, len(candidates)), replace=False)
     rows = np.concatenate([examples.rows, background])
-    terms, words = features.take(rows), features.of_text(examples.description)
+    terms = sparse.vstack([features.take(rows), features.of_text(examples.description)], format="csr")
+    used, places = np.unique(terms.indices, return_inverse=True)
+    terms = sparse.csr_array((terms.data, places.astype(np.int32), terms.indptr), (len(rows) + 1, len(used)))
     # In all but its words the description is an average message, so that it favours no odd one.
-    average = sparse.csr_array(np.isin(rows, background)[None] / np.float32(max(len(background), 1))) @ terms
-    terms = sparse.vstack([terms, words + average], format="csr")
+    words, average = terms[-1:], terms[len(examples.rows) : -1].sum(axis=0) / max(len(background), 1)
+    terms = sparse.vstack([terms[:-1], words + sparse.csr_array(average[None])], format="csr")
     relevant = np.concatenate([examples.relevant, np.zeros(len(background)), [1]])
     described = float(words.count_nonzero() > 0)
     weights = np.concatenate([examples.weights, np.full(len(background), _BACKGROUND_WEIGHT), [described]])
-
-    used = np.zeros(terms.shape[1], bool)
-    used[terms.indices] = True
-    places = np.cumsum(used, dtype=np.int32)
-    terms = sparse.csr_array(
-        (terms.data, places[terms.indices] - 1, terms.indptr), (len(weights), places[-1])
-    )
     dense = np.zeros((len(weights), 1 + (meanings.size if meanings else 0)), np.float32)
     dense[:, 0] = _INTERCEPT
     if meanings:
         dense[:-1, 1:] = meanings.take(rows)
     of_terms, of_dense = _fit(terms, dense, relevant, _STRENGTH * weights)
 
-    coefficients = np.zeros(len(used), np.float32)
+    coefficients = np.zeros(features.columns, np.float32)
     coefficients[used] = of_terms
     scores = features.times(coefficients) + _INTERCEPT * of_dense[0]
     if meanings:
@@ -66,9 +61,7 @@ def learn(collection: Collection, examples: Examples, unread: np.ndarray) -> Mod
         added = meanings.take(shortlist) @ of_dense[1:]
         scores += added.min(initial=0)  # so that the rest stay behind the shortlist
         scores[shortlist] += added - added.min(initial=0)
-    return Model(
-        scores, coefficients[: 2 * features.width].reshape(2, -1).sum(axis=0), bool(relevant @ weights)
-    )
+    return Model(scores, coefficients[: 2 * features.width].reshape(2, -1), bool(relevant @ weights))
 
 
 def best(scores: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:

@@ -79,7 +79,7 @@ class Queue:
         its = list(dict.fromkeys(words(" ".join([*parts, other_text(index, message)]))))
         its = [word for word in its if len(word) > 2 or not word.isascii()]
         columns, first = np.unique(word_columns(its, features.width), return_index=True)
-        gains = self._model.words[columns] * features.rarity[columns]
+        gains = self._model.words[:, columns].sum(axis=0) * features.rarity[columns]
         return [
             its[first[place]] for place in np.argsort(-gains)[:_REASONS] if gains[place] > gains.max() / 5 > 0
         ]
