@@ -71,3 +71,14 @@ def test_mail_is_searched_and_ranked_by_matter_and_the_marks_are_kept(calls, tmp
         == 21
         == len(again.search("marked:relevant"))
     )
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_matter_in_one_call_with_no_text_or_date_can_be_read_to_its_end():
+    mail = open_mail(pd.DataFrame({"source": ["a"], "target": ["b"]}), embed=EmbedSettings(model="/no/model"))
+    matter = mail.matter("m", "anything")
+    assert matter.people().empty and matter.marks().empty
+    matter.mark(matter.sample(5), "hot")
+    assert (
+        matter.next().empty and list(matter.people().person) == ["b", "a"] and matter.recall().at_least == 1
+    )

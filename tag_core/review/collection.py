@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pyarrow as pa
 
-from tag_core.review.features import Features
 from tag_core.review.matters import Matter
 from tag_core.review.meanings import Meanings
+from tag_core.review.term_matrix import TermMatrix
 from tag_core.search.index import MailIndex
 from tag_core.search.search import Page, Search
 
@@ -19,7 +19,7 @@ class Collection:
         self, index: MailIndex, load_meanings: Callable[[], Meanings | None] | None = None, final: bool = True
     ) -> None:
         """Vectors are loaded only when the queue first needs them. `final` is off while they are awaited."""
-        self.index, self.features = index, Features(index.folder)
+        self.index, self.features = index, TermMatrix(index.folder)
         self._load_meanings, self.final = load_meanings, final
         self.matches = lru_cache(32)(self._matches)
 

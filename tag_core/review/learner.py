@@ -27,7 +27,7 @@ class Examples:
 @dataclass(frozen=True)
 class Model:
     scores: np.ndarray  # log odds, for every message
-    words: np.ndarray  # the coefficients of the words' columns: for anywhere, and for own words
+    coefficients: np.ndarray  # of the terms
     taught: bool  # whether anything relevant was there to learn from
 
 
@@ -61,7 +61,7 @@ def learn(collection: Collection, examples: Examples, unread: np.ndarray) -> Mod
         added = meanings.take(shortlist) @ of_dense[1:]
         scores += added.min(initial=0)  # so that the rest stay behind the shortlist
         scores[shortlist] += added - added.min(initial=0)
-    return Model(scores, coefficients[: 2 * features.width].reshape(2, -1), bool(relevant @ weights))
+    return Model(scores, coefficients, bool(relevant @ weights))
 
 
 def best(scores: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -66,8 +67,16 @@ def stamp(moment: datetime) -> str:
 
 def read_entries(path: Path) -> list[Entry]:
     """Oldest first, in whichever order git has merged the lines."""
-    rows = read_sheet(path, _REQUIRED) if path.exists() else []
-    return sorted(dict.fromkeys(_entry(path, row) for row in rows), key=lambda entry: entry.when)
+    if not path.exists():
+        return []
+    file = path.stat()
+    return _parsed(path, (file.st_ino, file.st_mtime_ns, file.st_size))
+
+
+@lru_cache(4)
+def _parsed(path: Path, _version: object) -> list[Entry]:
+    entries = dict.fromkeys(_entry(path, row) for row in read_sheet(path, _REQUIRED))
+    return sorted(entries, key=lambda entry: entry.when)
 
 
 def in_force(entries: Sequence[Entry]) -> list[Entry]:

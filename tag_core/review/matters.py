@@ -1,7 +1,7 @@
 """The matters of one dataset: a folder of small text files that belong to the user."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
@@ -61,7 +61,7 @@ class Matters:
             raise TagError(f"{path} cannot be read as UTF-8 text ({error})") from None
         if matter.format != FORMAT:
             raise TagError(f"{path} has format version {matter.format}, and this TAG reads {FORMAT}")
-        return Matter(**vars(matter) | {"name": path.parent.name})  # the folder may have been renamed
+        return replace(matter, name=path.parent.name)  # the folder may have been renamed
 
     def add(self, matter: Matter) -> None:
         if not _NAME.fullmatch(matter.name):

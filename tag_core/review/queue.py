@@ -10,7 +10,7 @@ from tag_core.review.features import other_text
 from tag_core.review.learner import Examples, best, chance, learn
 from tag_core.review.marks import Mark
 from tag_core.review.matters import Matter
-from tag_core.review.terms import MAX_CHARACTERS, word_columns
+from tag_core.review.terms import MAX_CHARACTERS, STEM
 from tag_core.search.words import words
 
 _HOT_WEIGHT = 2.0
@@ -76,13 +76,12 @@ class Queue:
         index, features = self._collection.index, self._collection.features
         (message,) = index.fetch([row])
         parts = [part[:MAX_CHARACTERS] for part in (message.subject, message.text, message.quoted)]
-        its = list(dict.fromkeys(words(" ".join([*parts, other_text(index, message)]))))
-        its = [word for word in its if len(word) > 2 or not word.isascii()]
-        columns, first = np.unique(word_columns(its, features.width), return_index=True)
-        gains = self._model.words[:, columns].sum(axis=0) * features.rarity[columns]
-        return [
-            its[first[place]] for place in np.argsort(-gains)[:_REASONS] if gains[place] > gains.max() / 5 > 0
-        ]
+        found = words(" ".join([*parts, other_text(index, message)]))
+        its = list(
+            {word[:STEM]: word for word in reversed(found) if len(word) > 2 or not word.isascii()}.values()
+        )
+        gains = features.worth(its, self._model.coefficients)
+        return [its[place] for place in np.argsort(-gains)[:_REASONS] if gains[place] > gains.max() / 5 > 0]
 
 
 def _starting_points(collection: Collection, matter: Matter) -> tuple[np.ndarray, np.ndarray]:

@@ -17,6 +17,8 @@ from tag_core.search.words import spaced
 SHARES = {"words": 1.0, "own words": 0.6, "people": 0.13, "time": 0.1, "thread": 0.15, "shape": 0.2}
 STEM = 6  # the characters of a word that count, so that "partner" and "partnerships" are one term
 MAX_CHARACTERS = 12_000  # of own words, of quoted text, and of each attachment
+TERMS_FILE, WORDS_FILE = "review_terms.arrow", "review_words.arrow"
+_PIVOT = 40  # added to the squares of a text's weights, so that one word does not speak for a short message
 _PERIODS = np.array([2, 8, 32, 128, 512])  # days
 
 
@@ -55,6 +57,23 @@ def context_counts(facts: pa.Table, own: np.ndarray, rest: np.ndarray, width: in
     shape = [np.log2(size + 1) / 2 + shift for size in sizes for shift in (0, 0.25, 0.5, 0.75)]
     shape += [facts[name].to_numpy() for name in ("bulk", "attached", "outbound", "private")]
     return [people, _bins(time, width), _bins([facts["thread"].to_numpy()], width), _bins(shape, width)]
+
+
+def weighted(counts: sparse.csr_array, rarity: np.ndarray, width: int) -> sparse.csr_array:
+    """Sublinear TF-IDF, with the squares of each kind of term in a row summing to at most its share."""
+    weights = (1 + np.log(counts.data)) * rarity[counts.indices]
+    rows = np.arange(counts.shape[0], dtype=np.int32)
+    parts = np.repeat(rows * len(SHARES), np.diff(counts.indptr)) + counts.indices // width
+    squares = np.bincount(parts, weights**2, len(rows) * len(SHARES)).reshape(len(rows), -1)
+    pivots = np.array([_PIVOT if "words" in kind else 1e-9 for kind in SHARES])
+    scales = np.sqrt(np.array([*SHARES.values()]) / (squares + pivots)).astype(np.float32)
+    return sparse.csr_array((weights * scales.ravel()[parts], counts.indices, counts.indptr), counts.shape)
+
+
+def matrix_of(batch: pa.RecordBatch, columns: int) -> sparse.csr_array:
+    """A batch of TERMS_FILE, without a copy."""
+    parts = batch["weights"].values, batch["columns"].values, batch["columns"].offsets
+    return sparse.csr_array(tuple(part.to_numpy() for part in parts), (len(batch), columns))
 
 
 def _bins(measures: list[np.ndarray], width: int) -> sparse.csr_array:

@@ -14,6 +14,7 @@ from tag_core.review.collection import Collection
 from tag_core.review.meanings import Meanings
 from tag_core.review.people import rank_people
 from tag_core.review.review import Review
+from tag_core.review.term_matrix import TermMatrix
 from tag_core.review.terms import word_counts
 
 
@@ -92,9 +93,9 @@ def test_the_fit_is_scikit_learns():
 def test_features_do_not_depend_on_the_size_of_a_batch(case, monkeypatch):
     whole, index, rows = case.collection.features, case.collection.index, np.array([150, 3, 77, 3, 40])
     monkeypatch.setattr(features, "_BATCH", 40)
-    expected = whole._blocks[0][rows]
+    expected = whole._blocks[0][rows].copy()
     features.build_features(index, index.folder)
-    assert abs(features.Features(index.folder).take(rows) - expected).max() < 1e-6
+    assert abs(TermMatrix(index.folder).take(rows) - expected).max() < 1e-6
 
 
 def test_words_are_counted_in_any_script():
