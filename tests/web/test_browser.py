@@ -46,9 +46,10 @@ def read_a_matter(page):
     page.keyboard.press("u")
     expect(heading).to_contain_text("0 found in 0 read")
     assert title.inner_text() == first
-    page.keyboard.press("n")
-    expect(page.locator("#note")).to_be_focused()
-    page.keyboard.type("it is here, hurrah\n")  # letters that are keys too
+    page.keyboard.type("jknit is here, hurrah")  # the note is typed ahead, and its letters are keys too
+    expect(page.locator("#note")).to_have_value("it is here, hurrah")
+    page.keyboard.press("Escape")
+    page.keyboard.type("jk")  # which saves it
     expect(page.locator("#message .note")).to_have_text("it is here, hurrah")
     page.keyboard.type("hrrpr")  # faster than the server answers
     expect(heading).to_contain_text("4 found in 4 read")
@@ -89,6 +90,7 @@ def keep_place_among_people(page):
             "cle",
             top,
         )
+        expect(page.locator("[aria-sort=descending]")).to_have_text("Messages")
     assert top > 0
 
 

@@ -75,7 +75,7 @@ def person() -> str:
         history=decision_history(visit.run.dataset, dossier.who.addresses),
         days=days,
         change=change_around(findings, number, day, days) if day else None,
-        neighbours=_neighbours(findings, list(parts) if part else findings.order.tolist(), number),
+        neighbours=_neighbours(findings, dossier.who, list(parts) if part else []),
         part=part,
         part_counts=_counts,
         part_messages=findings.mail.index.fetch([exhibit.row for exhibit in part.exhibits] if part else []),
@@ -114,8 +114,10 @@ def _counts(part: Part) -> list[Count]:
     return [Count(query + visit.matter_dates, total) for query, total in zip(queries, totals, strict=True)]
 
 
-def _neighbours(findings: Findings, order: list[int], number: int) -> tuple[Person | None, Person | None]:
-    """The people before and after this one."""
-    place = order.index(number)
-    before, after = order[max(place - 1, 0) : place], order[place + 1 : place + 2]
+def _neighbours(findings: Findings, who: Person, in_matter: list[int]) -> tuple[Person | None, Person | None]:
+    """The people to look at before and after this one. After a decision, the next is the first undecided."""
+    drawn = findings.groups["drawn"].tolist()
+    order = drawn if who.number in drawn or (drawn and who.label) else in_matter or findings.leads.tolist()
+    place = order.index(who.number) if who.number in order else -1
+    before, after = order[place - 1 : place] if place > 0 else [], order[place + 1 : place + 2]
     return next(map(findings.person, before), None), next(map(findings.person, after), None)

@@ -2,10 +2,14 @@
 
 const one = (selector) => document.querySelector(selector);
 let turn = Promise.resolve();
+let waiting = 0; // actions that have not ended
+let typedAhead = null; // what is typed for a field that still waits its turn for the focus
 
 // Actions run in the order of the keys, so that a quick "j r" marks the message that j opened.
 function inTurn(action) {
-  turn = turn.then(action).catch(() => tell("The workspace does not answer, so that was not saved. Is `tag serve` still running?"));
+  const failed = () => tell("The workspace does not answer, so that may not be saved. Is `tag serve` still running?");
+  waiting += 1;
+  turn = turn.then(action).catch(failed).finally(() => (waiting -= 1));
 }
 
 function tell(words) {
@@ -37,12 +41,27 @@ function submit(form, button) {
   return form.method === "post" ? load(address, { method: "POST", body: fields }) : load(`${address}?${fields}`);
 }
 
+// A note that was typed but not yet saved is saved before its message goes.
+async function follow(link) {
+  if (one("#note")?.value) await submit(one("#marks"));
+  await load(link.href);
+}
+
 function press(target) {
-  if (target.matches("input, select, textarea")) return target.focus(), target.select?.();
-  if (target.matches("aside")) return target.checkVisibility() || target.showPopover(), target.querySelector("a[href]")?.focus();
-  if (target.matches("a[data-quick]")) return load(target.href);
-  if (target.form?.matches("[data-quick]")) return submit(target.form, target);
-  target.click();
+  if (target.matches("input")) {
+    target.focus();
+    target.select();
+    if (typedAhead) target.value = typedAhead;
+  } else if (target.matches("aside")) {
+    if (!target.checkVisibility()) target.showPopover();
+    target.querySelector("a[href]")?.focus();
+  } else if (target.matches("a[data-quick]")) {
+    return follow(target);
+  } else if (target.form?.matches("[data-quick]")) {
+    return submit(target.form, target);
+  } else {
+    target.click();
+  }
 }
 
 // j and k open the next and the previous message, or else move through the rows of a table.
@@ -54,23 +73,32 @@ function step(by) {
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input:not([type=checkbox]), select, textarea")) {
-    if (event.key === "Escape") event.preventDefault(), event.target.blur(), one("#message")?.focus();
-    return;
+  if (event.target.matches("input, select, textarea")) {
+    if (event.key !== "Escape" || event.target.closest(":popover-open")) return;
+    event.preventDefault(); // or a search box would be emptied
+    event.target.blur();
+    return one("#message")?.focus();
+  }
+  if (typedAhead !== null) {
+    if (event.key.length === 1) typedAhead += event.key;
+    return event.preventDefault();
   }
   const target = () => one(`[data-key="${CSS.escape(event.key)}"]`);
   const by = { j: 1, k: -1 }[event.key];
-  if (!target() && !by) return;
+  if ((!target() && !by) || (event.repeat && waiting)) return;
   event.preventDefault();
   if (event.repeat && !by) return; // a key that is held down must not mark mail that nobody saw
+  const isField = target()?.matches("input");
+  if (isField) typedAhead = "";
   inTurn(() => (target() ? press(target()) : by && step(by)));
+  if (isField) inTurn(() => (typedAhead = null));
 });
 
 addEventListener("click", (event) => {
   const link = event.target.closest("a[data-quick]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  inTurn(() => load(link.href));
+  inTurn(() => follow(link));
 });
 
 addEventListener("submit", (event) => {
