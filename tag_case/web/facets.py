@@ -7,7 +7,7 @@ import numpy as np
 
 from tag_case.web.visit import visit
 from tag_core.report.charts.activity import Activity, Calendar
-from tag_core.report.correspondence import Count
+from tag_core.report.counts import Count
 from tag_core.search.query import term
 from tag_core.search.search import Search
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tag_core.report.charts.picture import around_leads
 from tag_core.report.communities import top_brokers
-from tag_core.report.correspondence import Count
+from tag_core.report.counts import Count, Selection
 from tag_core.report.dossier.dossier import NO_ROWS, Dossier, dossier_of
 from tag_core.report.findings import Findings, Person
 from tag_core.report.links import Links
@@ -15,7 +15,8 @@ from tag_core.search.messages import Message
 
 MAX_LISTED = 20_000  # people in the table, beside those who have a dossier
 MAX_FLAGGED, MAX_SUBJECTS = 500, 200  # who get a dossier for that reason alone
-LINKED_MESSAGES = 5000  # shared out among the counts of mail with known subjects; each gets at least one
+MAX_MESSAGES = 2500  # beyond these, each count of mail with a known subject gets only one message
+MAX_IN_A_LIST = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,11 @@ class Contents(Links):
         self.findings, self.stories = findings, stories
         self.picture, self.brokers = around_leads(findings), top_brokers(findings)
         self.withheld = np.unique(np.concatenate([NO_ROWS, *(story.withheld for story in stories)]))
-        self.dossiers = {n: dossier_of(findings, n, self.withheld) for n in self._with_dossiers().tolist()}
+        best = set(findings.leads[: findings.settings.leads].tolist())
+        self.dossiers = {
+            number: dossier_of(findings, number, self.withheld, brief=number not in best)
+            for number in self._with_dossiers().tolist()
+        }
         order = findings.order
         listed = (np.arange(len(order)) < min(len(findings.ranked), MAX_LISTED)) | np.isin(
             order, [*self.dossiers]
@@ -64,23 +69,30 @@ class Contents(Links):
         return findings.order[np.isin(findings.order, wanted)]
 
     def _listings(self, held: set[int]) -> dict[str, Listing]:
-        """Adds its picks to `held`. It prefers messages that are there already, then the most private."""
-        mail, listings = self.findings.mail, {}
+        """Adds to `held`: a message for each count, and then more for those of the best-ranked people."""
+        mail = self.findings.mail
         counts = {
             count.query: count for one in self.dossiers.values() for count in _linked(one) if count.total
         }
-        each = max(LINKED_MESSAGES // max(len(counts), 1), 1)
-        for number, count in enumerate(counts.values(), 1):
-            rows = np.setdiff1d(mail.rows(count.query), self.withheld)
-            new = np.array([row not in held for row in rows.tolist()], bool)
-            rows = rows[np.lexsort([mail.audience[rows], new])[: max(each, min((~new).sum(), 10))]]
-            held.update(rows.tolist())
-            listings[count.query] = Listing(
+        offered = {}
+        for query, count in counts.items():
+            rows = np.setdiff1d(count.rows, self.withheld, assume_unique=True)
+            offered[query] = rows[
+                np.argsort(mail.audience[rows], kind="stable")
+            ].tolist()  # the most private first
+            if held.isdisjoint(offered[query]):
+                held.update(offered[query][:1])
+        for wanted in offered.values():
+            held.update(wanted[:MAX_IN_A_LIST] if len(held) < MAX_MESSAGES else ())
+        listings = {}
+        for number, (query, count) in enumerate(counts.items(), 1):
+            rows = np.array([row for row in offered[query] if row in held][:MAX_IN_A_LIST], np.int64)
+            listings[query] = Listing(
                 number, count, rows[np.argsort(mail.dates[rows], kind="stable")].tolist()
             )
         return listings
 
 
-def _linked(dossier: Dossier) -> list[Count]:
+def _linked(dossier: Dossier) -> list[Selection]:
     steps = dossier.chain.steps if dossier.chain else []
     return [*(count for link in dossier.links for count in link.counts), *(step.messages for step in steps)]

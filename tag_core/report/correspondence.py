@@ -17,15 +17,6 @@ from tag_core.graph.network import Network, tally
 from tag_core.report.charts.activity import Calendar
 from tag_core.search.index import MailIndex
 from tag_core.search.query import term
-from tag_core.search.search import Search
-
-
-@dataclass(frozen=True)
-class Count:
-    """A number of messages, with the query that was counted. Running that query lists the same messages."""
-
-    query: str
-    total: int
 
 
 @dataclass(frozen=True)
@@ -37,13 +28,6 @@ class Correspondence:
     @property
     def everyone(self) -> pa.Table:
         return self.index.people.table
-
-    def count(self, *terms: str) -> Count:
-        query = " ".join(terms)
-        return Count(query, Search(self.index, query).count())
-
-    def rows(self, query: str) -> np.ndarray:
-        return Search(self.index, query).matches().rows
 
     def term(self, field: str, number: int) -> str:
         """The part of a query that names this person, as in from:ann@example.com."""
@@ -105,7 +89,7 @@ class Correspondence:
     @cached_property
     def party(self) -> sparse.csr_array:
         """People by messages: 1 where the person wrote or received it."""
-        return sparse.csr_array(self._wrote + self.recipients.T)
+        return sparse.csr_array(self._wrote + self.recipients.T).sorted_indices()
 
     @cached_property
     def volume(self) -> np.ndarray:
@@ -133,7 +117,7 @@ class Correspondence:
 
     def mail_of(self, number: int) -> np.ndarray:
         """The messages that they wrote or received, in ascending order."""
-        return np.sort(row_of(self.party, number)[0])
+        return row_of(self.party, number)[0]
 
     @cached_property
     def _wrote(self) -> sparse.csr_array:

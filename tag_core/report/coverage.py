@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tag_core.report.correspondence import Correspondence, Count, most_first
+from tag_core.report.correspondence import Correspondence, most_first
+from tag_core.report.counts import Count, Selection
 from tag_core.search.query import term
 
 
@@ -49,10 +50,8 @@ def much_addressed(mail: Correspondence, among: np.ndarray, most: int) -> list[A
     everyone, found = mail.everyone, []
     human = ~(everyone["automated"].to_numpy() | everyone["role_account"].to_numpy())
     for number in most_first(everyone["received"].to_numpy() * (among & human), most).tolist():
-        sender = mail.term("from", number)
-        found.append(
-            Absentee(number, mail.count(sender), mail.count(mail.term("person", number), f"-{sender}"))
-        )
+        received = Selection.of(mail, number).not_sent_by(number)
+        found.append(Absentee(number, Selection.written_by(mail, number), received))
     return found
 
 

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from tag_core.calibrate.wording import VERDICT_NAMES
 from tag_core.rank.people_table import best_first
 from tag_core.report.background import Basis
-from tag_core.report.correspondence import Correspondence, Count
+from tag_core.report.correspondence import Correspondence
+from tag_core.report.counts import Count
 from tag_core.report.reasons import Reasons
 from tag_core.report.settings import ReportSettings
 
@@ -122,6 +123,15 @@ class Findings:
         return self.people.column(found)[int(number)].as_py() if found >= 0 else None
 
     def person(self, number: int) -> Person:
+        if number not in self._persons:
+            self._persons[number] = self._person(number)
+        return self._persons[number]
+
+    @cached_property
+    def _persons(self) -> dict[int, Person]:
+        return {}
+
+    def _person(self, number: int) -> Person:
         told = ("person", "addresses", "label", "role", "score", "verdict")
         values = {column: self.value(column, number) for column in told}
         rank, lead = self._places[number].tolist()

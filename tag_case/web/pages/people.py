@@ -9,7 +9,7 @@ from tag_case.web.visit import day_asked, visit, whole_number
 from tag_core.base.errors import TagError
 from tag_core.report.charts.distribution import distribution
 from tag_core.report.charts.picture import around_leads, around_person
-from tag_core.report.correspondence import Count
+from tag_core.report.counts import Count
 from tag_core.report.dossier.change import change_around
 from tag_core.report.dossier.contacts import closest
 from tag_core.report.dossier.dossier import dossier_of

@@ -5,11 +5,11 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from tag_core.report.correspondence import Count, most_first
-from tag_core.report.dossier.contacts import Contact
+from tag_core.report.correspondence import most_first
+from tag_core.report.counts import Count, Selection
+from tag_core.report.dossier.contacts import Contact, written_to
 from tag_core.report.findings import Findings
 
-WORKING_HOURS = "hour:7..18"
 MAX_NAMED = 25
 
 
@@ -33,23 +33,15 @@ def change_around(findings: Findings, number: int, day: date, days: int) -> tupl
 
 
 def _period(findings: Findings, number: int, first: date, last: date) -> Period:
-    mail, small = findings.mail, findings.settings.small_group
-    dates, sender = f"date:{first}..{last}", mail.term("from", number)
-    kinds = {
-        "Wrote": [sender],
-        "Received": [mail.term("person", number), f"-{sender}"],
-        "Wrote to outside addresses": [sender, "is:outbound"],
-        "Wrote to private addresses": [sender, "is:private"],
-        "Wrote before 7:00 or from 19:00": [sender, f"-{WORKING_HOURS}"],
+    wrote = Selection.written_by(findings.mail, number).between(first, last)
+    counts: dict[str, Count] = {
+        "Wrote": wrote,
+        "Received": Selection.of(findings.mail, number).not_sent_by(number).between(first, last),
+        "Wrote to outside addresses": wrote.that_is("outbound"),
+        "Wrote to private addresses": wrote.that_is("private"),
+        "Wrote before 7:00 or from 19:00": wrote.outside_hours(7, 18),
     }
-    rows = mail.rows(written := f"{sender} {dates}")
-    others = most_first(mail.recipients[rows[mail.audience[rows] <= small]].sum(axis=0)).tolist()
-    contacts = [
-        Contact(
-            findings.person(other), mail.count(written, mail.term("person", other), f"recipients:..{small}")
-        )
-        for other in others[:MAX_NAMED]
-    ]
-    hours = np.bincount(mail.index.facts["hour"].take(rows).to_numpy(), minlength=24).tolist()
-    counts = {words: mail.count(*terms, dates) for words, terms in kinds.items()}
-    return Period(first, last, counts, written, hours, others, contacts)
+    small = wrote.to_at_most(findings.settings.small_group)
+    others, hours = most_first(small.by_recipient), np.bincount(wrote.hours, minlength=24).tolist()
+    contacts = written_to(findings, small, others[:MAX_NAMED])
+    return Period(first, last, counts, wrote.query, hours, others.tolist(), contacts)

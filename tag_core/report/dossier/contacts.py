@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from tag_core.report.correspondence import Count, most_first, row_of
+from tag_core.report.correspondence import most_first, row_of
+from tag_core.report.counts import Selection
 from tag_core.report.findings import Findings, Person
 
 MAX_CONTACTS = 8
@@ -15,7 +16,7 @@ MAX_SUBJECTS = 25
 @dataclass(frozen=True)
 class Contact:
     who: Person
-    messages: Count
+    messages: Selection
 
 
 @dataclass(frozen=True)
@@ -23,19 +24,19 @@ class SubjectLink:
     """The small-group mail that a person shares with one known subject."""
 
     subject: Person
-    wrote: Count  # to the subject
-    received: Count  # from the subject
-    together: Count  # both received it, or are named in it
+    wrote: Selection  # to the subject
+    received: Selection  # from the subject
+    together: Selection  # both received it, or are named in it
     span: str
 
     @property
-    def counts(self) -> tuple[Count, Count, Count]:
+    def counts(self) -> tuple[Selection, Selection, Selection]:
         return self.wrote, self.received, self.together
 
 
 @dataclass(frozen=True)
 class Chain:
-    """The closest tie to a known subject: each step is the next person, and the mail shared with them."""
+    """The closest tie to a guiding subject: each step is the next person, and the mail shared with them."""
 
     steps: list[Contact]
 
@@ -50,28 +51,19 @@ class Chain:
 
 def subject_links(findings: Findings, number: int) -> tuple[list[SubjectLink], int]:
     """The links with the most mail, and how many known subjects they share any such mail with."""
-    mail, small = findings.mail, findings.settings.small_group
-    rows, subjects = mail.mail_of(number), findings.subjects[findings.subjects != number]
-    rows = rows[mail.audience[rows] <= small]
-    shared = mail.party[subjects][:, rows]
-    linked, links = most_first(np.diff(shared.indptr)), []
-    for place in linked[:MAX_SUBJECTS]:
-        subject, size = subjects[place], f"recipients:..{small}"
-        both = [mail.term("person", person) for person in (number, subject)]
-        senders = [mail.term("from", person) for person in (number, subject)]
-        links.append(
-            SubjectLink(
-                findings.person(subject),
-                wrote=mail.count(senders[0], both[1], size),
-                received=mail.count(senders[1], both[0], size),
-                together=mail.count(*both, *(f"-{sender}" for sender in senders), size),
-                span=span_of(mail.dates[rows[row_of(shared, place)[0]]]),
-            )
-        )
+    mail, subjects = findings.mail, findings.subjects[findings.subjects != number]
+    small = Selection.of(mail, number).to_at_most(findings.settings.small_group)
+    wrote = Selection.written_by(mail, number).to_at_most(findings.settings.small_group)
+    linked, links = most_first(np.diff(mail.party[subjects][:, small.rows].indptr)), []
+    for subject in subjects[linked[:MAX_SUBJECTS]].tolist():
+        shared = small.shared_with(subject)
+        together = shared.not_sent_by(number).not_sent_by(subject)
+        counts = wrote.shared_with(subject), small.sent_by(subject), together
+        links.append(SubjectLink(findings.person(subject), *counts, _span(mail.dates[shared.rows])))
     return links, len(linked)
 
 
-def span_of(dates: np.ndarray) -> str:
+def _span(dates: np.ndarray) -> str:
     dates = dates[~np.isnat(dates)]
     ends = np.array([dates.min(), dates.max()], "datetime64[D]") if len(dates) else []
     return " to ".join(map(str, np.unique(ends))) or "undated"
@@ -83,7 +75,7 @@ def chain_to_subject(findings: Findings, number: int) -> Chain | None:
     if not route:
         return None
     people = [person for person in (number, route.go_between, route.subject) if person is not None]
-    shared = (mail.count(*(mail.term("person", person) for person in pair)) for pair in pairwise(people))
+    shared = (Selection.of(mail, one).shared_with(other) for one, other in pairwise(people))
     return Chain(list(map(Contact, map(findings.person, people[1:]), shared)))
 
 
@@ -91,7 +83,9 @@ def closest(findings: Findings, number: int, most: int) -> np.ndarray:
     """Those in scope and those whom they wrote to come first, or newsletters would be everyone's closest."""
     mail = findings.mail
     others, closeness = row_of(mail.closeness, number)
-    strangers = ~mail.everyone["in_scope"].to_numpy()[others] & (_written(findings, number)[others] == 0)
+    strangers = ~mail.everyone["in_scope"].to_numpy()[others] & (
+        Selection.written_by(mail, number).by_recipient[others] == 0
+    )
     return others[
         np.lexsort([others, -closeness, strangers | mail.everyone["automated"].to_numpy()[others]])[:most]
     ]
@@ -99,27 +93,16 @@ def closest(findings: Findings, number: int, most: int) -> np.ndarray:
 
 def close_contacts(findings: Findings, number: int) -> list[Contact]:
     """With the mail that either wrote to the other. Reports have no writer, so all shared ones count."""
-    mail, contacts = findings.mail, []
-    in_reports = (mail.senders[mail.mail_of(number)] < 0).any()
-    for other in closest(findings, number, MAX_CONTACTS):
-        terms = [mail.term("person", person) for person in (number, other)]
-        if not in_reports:
-            terms.append(f"({mail.term('from', number)} OR {mail.term('from', other)})")
-        contacts.append(Contact(findings.person(other), mail.count(*terms)))
-    return contacts
+    theirs, contacts = Selection.of(findings.mail, number), []
+    in_reports = (findings.mail.senders[theirs.rows] < 0).any()
+    for other in closest(findings, number, MAX_CONTACTS).tolist():
+        shared = theirs.shared_with(other)
+        contacts.append(
+            Contact(findings.person(other), shared if in_reports else shared.sent_by(number, other))
+        )
+    return sorted(contacts, key=lambda contact: -contact.messages.total)
 
 
-def written_to(findings: Findings, number: int, among: np.ndarray) -> list[Contact]:
-    """Those of the people in the mask `among` whom this person wrote to most."""
-    mail = findings.mail
-    counts = _written(findings, number) * among
-    return [
-        Contact(findings.person(other), mail.count(mail.term("from", number), mail.term("person", other)))
-        for other in most_first(counts, MAX_CONTACTS)
-    ]
-
-
-def _written(findings: Findings, number: int) -> np.ndarray:
-    """How many messages this person wrote to each other one."""
-    rows = findings.mail.mail_of(number)
-    return findings.mail.recipients[rows[findings.mail.senders[rows] == number]].sum(axis=0)
+def written_to(findings: Findings, written: Selection, others: np.ndarray) -> list[Contact]:
+    """Each of the `others`, with the part of `written` that went to them."""
+    return [Contact(findings.person(other), written.shared_with(other)) for other in others.tolist()]

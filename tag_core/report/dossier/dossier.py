@@ -9,13 +9,15 @@ from tag_core.base.wording import counted
 from tag_core.rank.views.view import view_class
 from tag_core.report.charts.activity import Activity
 from tag_core.report.communities import Broker, broker_of
-from tag_core.report.correspondence import Count
+from tag_core.report.correspondence import most_first
+from tag_core.report.counts import Count, Selection
 from tag_core.report.dossier import contacts
 from tag_core.report.dossier.exhibits import Exhibit, pick_exhibits
 from tag_core.report.findings import Findings, Person
 from tag_core.report.reasons import Reason
 
 LITTLE_MAIL = 10
+BRIEF_EXHIBITS = 3
 CAUTIONS = {
     "mailbox_owner": "Their mailbox was collected, so more of their mail is here than of other people's. "
     "That lifts them wherever mail or contacts are counted.",
@@ -53,29 +55,37 @@ class Dossier:
     exhibits: list[Exhibit]
 
 
-def dossier_of(findings: Findings, number: int, withheld: np.ndarray = NO_ROWS) -> Dossier:
+def dossier_of(
+    findings: Findings, number: int, withheld: np.ndarray = NO_ROWS, brief: bool = False
+) -> Dossier:
     """The messages at the rows `withheld` are counted, but never shown."""
     mail, who = findings.mail, findings.person(number)
-    rows, sender = mail.mail_of(number), mail.term("from", number)
+    theirs, wrote = Selection.of(mail, number), Selection.written_by(mail, number)
+    rows = theirs.rows
     reasons = findings.reasons.of(findings.place(who)) if who.rank else []
     by_ties = any(view_class(reason.view).follows_ties for reason in reasons)
     merged = mail.merges.filter(pc.equal(mail.merges["person"], who.person))
     why = dict(zip(merged["address"].to_pylist(), merged["reason"].to_pylist(), strict=True))
     links, linked = contacts.subject_links(findings, number)
     outside, private = (mail.everyone[column].to_numpy() for column in ("outside", "private"))
+    outside_contacts, private_contacts = (
+        contacts.written_to(findings, wrote, most_first(wrote.by_recipient * among, contacts.MAX_CONTACTS))
+        for among in (outside & ~private, private)
+    )
     principal = findings.value("writes_for", number)
     assistants = pc.indices_nonzero(pc.equal(mail.everyone["writes_for"], who.person).fill_null(False))
+    places = min(findings.settings.exhibits, BRIEF_EXHIBITS) if brief else findings.settings.exhibits
     return Dossier(
         who=who,
         p_value=findings.value("p_value", number),
         aliases=[(address, why.get(address, "")) for address in who.addresses if address != who.person],
-        wrote=mail.count(sender),
-        received=mail.count(who.messages.query, f"-{sender}"),
+        wrote=wrote,
+        received=theirs.not_sent_by(number),
         in_reports=bool((mail.senders[rows] < 0).any()),
-        outbound=mail.count(sender, "is:outbound"),
-        private=mail.count(sender, "is:private"),
-        outside_contacts=contacts.written_to(findings, number, outside & ~private),
-        private_contacts=contacts.written_to(findings, number, private),
+        outbound=wrote.that_is("outbound"),
+        private=wrote.that_is("private"),
+        outside_contacts=outside_contacts,
+        private_contacts=private_contacts,
         reasons=reasons,
         chain=contacts.chain_to_subject(findings, number) if by_ties else None,
         links=links,
@@ -87,7 +97,9 @@ def dossier_of(findings: Findings, number: int, withheld: np.ndarray = NO_ROWS) 
         writes_for=findings.known_as(principal) if principal else None,
         assistants=[findings.person(other) for other in assistants.to_pylist()],
         cautions=_cautions(findings, who),
-        exhibits=pick_exhibits(findings, who, reasons, np.setdiff1d(rows, withheld, assume_unique=True)),
+        exhibits=pick_exhibits(
+            findings, who, reasons, np.setdiff1d(rows, withheld, assume_unique=True), places
+        ),
     )
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from tag_core.search.messages import Message
 
 SAMPLE = "sample"
 LAST_RESORT = {"standing", SAMPLE}  # these say nothing of what a message holds, or of a subject
-SHORTLIST = 4  # messages read for each place in a dossier, per view, of those written and of the others
+SHORTLIST = 3  # messages read for each place in a dossier, per view, of those written and of the others
 FEWEST_WORDS, AMPLE_WORDS = 20, 50  # distinct ones
 MOST_CHARACTERS = 6000  # longer mail is mostly pasted articles and digests
 MOST_FROM_ONE_SENDER = 2
@@ -47,21 +48,33 @@ class Exhibit:
         return subject_key(self.message.subject[:300])[0]
 
 
-def pick_exhibits(findings: Findings, who: Person, reasons: list[Reason], rows: np.ndarray) -> list[Exhibit]:
+def pick_exhibits(
+    findings: Findings, who: Person, reasons: list[Reason], rows: np.ndarray, places: int
+) -> list[Exhibit]:
     """Out of the person's messages at `rows`. Someone in scope is ranked by the mail in scope alone."""
     mail, lifts = findings.mail, {reason.view: reason.lift for reason in reasons}
     rows = rows[mail.in_network[rows] >= 0] if who.rank else rows
     senders = mail.senders[rows]
     by_a_program = mail.everyone["automated"].to_numpy()[senders] & (senders >= 0)
     personal = (mail.audience[rows] <= findings.settings.small_group) & ~by_a_program
-    listed = list(_shortlist(findings, rows, senders == who.number, personal, lifts))
-    places = sorted({place for place, _, _ in listed})
-    messages = dict(zip(places, mail.index.fetch(rows[places]), strict=True))
-    candidates = [
-        Exhibit(int(rows[at]), messages[at], _part(senders[at], who.number), view, pull, bool(personal[at]))
-        for at, view, pull in listed
-    ]
-    return _choose(candidates, lifts, findings.settings.exhibits)
+
+    def read(views: Iterable[str], most: int) -> list[Exhibit]:
+        listed = list(_shortlist(findings, rows, senders == who.number, personal, views, most))
+        wanted = sorted({at for at, _, _ in listed})
+        messages = dict(zip(wanted, mail.index.fetch(rows[wanted]), strict=True))
+        return [
+            Exhibit(
+                int(rows[at]), messages[at], _part(senders[at], who.number), view, pull, bool(personal[at])
+            )
+            for at, view, pull in listed
+        ]
+
+    telling = read((view for view in lifts if view not in LAST_RESORT), SHORTLIST * places)
+    if len(chosen := _choose(telling, lifts, places)) == places:
+        return chosen
+    return _choose(
+        telling + read((view for view in (*lifts, SAMPLE) if view in LAST_RESORT), 2 * places), lifts, places
+    )
 
 
 def _part(sender: int, person: int) -> str:
@@ -69,19 +82,21 @@ def _part(sender: int, person: int) -> str:
 
 
 def _shortlist(
-    findings: Findings, rows: np.ndarray, wrote: np.ndarray, personal: np.ndarray, views: Iterable[str]
+    findings: Findings,
+    rows: np.ndarray,
+    wrote: np.ndarray,
+    personal: np.ndarray,
+    views: Iterable[str],
+    most: int,
 ) -> Iterator[tuple[int, str, float]]:
     """The places in `rows` of the mail that drove each view most. The more share it, the less it counts."""
-    directness = 1 / np.sqrt(np.maximum(findings.mail.audience[rows], 1))
-    numbers = findings.mail.in_network[rows]
-    pulls = {
-        view: np.nan_to_num(findings.mail_scores[view].take(numbers).to_numpy()) * directness
-        for view in views
-        if view in findings.mail_scores.column_names
-    }
-    for view, pull in (pulls | {SAMPLE: directness}).items():
+    for view in views:
+        pull = 1 / np.sqrt(np.maximum(findings.mail.audience[rows], 1))
+        if view in findings.mail_scores.column_names:
+            pull *= np.nan_to_num(findings.mail_scores[view].take(findings.mail.in_network[rows]).to_numpy())
+        elif view != SAMPLE:
+            continue
         order = np.lexsort([-pull, ~personal])
-        most = findings.settings.exhibits * (2 if view in LAST_RESORT else SHORTLIST)
         for part in (wrote, ~wrote):
             for place in order[(part & (pull > 0))[order]][:most]:
                 yield int(place), view, float(pull[place])
@@ -92,9 +107,12 @@ def _choose(candidates: list[Exhibit], shares: Mapping[str, float], places: int)
     chosen: list[Exhibit] = []
 
     def take(offered: list[Exhibit], most: int, varied: bool) -> None:
-        while len(chosen) < most and (offered := [e for e in offered if _adds(e, chosen, varied)]):
+        waiting = list(offered)
+        while len(chosen) < most and waiting:
             had = Counter((exhibit.view, exhibit.part) for exhibit in chosen)
-            chosen.append(min(offered, key=lambda e: _turn(e, had[e.view, e.part], shares.get(e.view, 0))))
+            waiting.sort(key=lambda e: _turn(e, had[e.view, e.part], shares.get(e.view, 0)))
+            waiting = list(dropwhile(lambda e: not _adds(e, chosen, varied), waiting))
+            chosen.extend(waiting[:1])
 
     good = _substantive([exhibit for exhibit in candidates if exhibit.personal])
     take([exhibit for exhibit in good if exhibit.view not in LAST_RESORT], places, True)
