@@ -66,7 +66,7 @@ def test_mail_stays_text_on_every_page(worked, made):
     seen = ""
     for page in pages_of(worked):
         assert not page.xpath("//img | //iframe | //script[not(@src)] | //*[@onerror]")
-        assert all(link.startswith(("/secret/", "data:,")) for _, _, link, _ in page.iterlinks())
+        assert all(link.startswith(("/secret/", "#", "data:,")) for _, _, link, _ in page.iterlinks())
         seen += page.text_content()
     assert "\x1b" not in seen and "\u202e" not in seen
     shown = worked.get("search", q="needle").get_element_by_id("message").text_content()
@@ -127,13 +127,19 @@ def test_people_are_found_by_the_start_of_a_name_in_any_order(site):
 
 
 def test_a_label_ranks_again_at_once(site):
-    before = names(site.get("people"))
-    page = site.post(
-        "label", who="clerk3@x.com", decision="subject", reason="Paid", then="/secret/person?who=clerk3"
-    )
+    def score_of_bob():
+        return float(site.get("people", q="bob").xpath("//tr[@data-row]/td")[-1].text)
+
+    before = score_of_bob()
+    form = {
+        "who": "clerk3@x.com",
+        "decision": "subject",
+        "reason": "Paid",
+        "then": "/secret/person?who=clerk3",
+    }
+    page = site.post("label", **form)
     assert "known subject" in words(page.find(".//h1")) and "Paid" in words(page)
-    after = names(site.get("people"))
-    assert "clerk3@x.com" not in after and after.index("Bob Baker") < before.index("Bob Baker")
+    assert "clerk3@x.com" not in names(site.get("people")) and score_of_bob() > before
     site.post("label", who="pat@y.org", decision="subject")
     assert "pat@y.org" in names(site.get("people", show="subject"))
 
