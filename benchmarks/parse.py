@@ -1,7 +1,7 @@
 """Mail parsing beside the standard library's `email`, on one core, with a check of the recipients.
 
-Run `python -m benchmarks.parse SOURCE [--every N]`. TAG's time also covers splitting off quoted text,
-fingerprints and building Arrow tables, which the other side does not do.
+Run `python -m benchmarks.parse SOURCE [--every N]`. TAG's time also covers turning HTML into text, hashing
+and building Arrow tables, which the other side does not do. Finding the senders' own words is timed apart.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from itertools import islice
 from pathlib import Path
 
 from tag_case.runtime.running import one_line_errors
+from tag_core.parse.own_words.splitting import split_bodies
 from tag_core.parse.settings import ParseSettings
 from tag_core.read.copies import to_copies
 from tag_core.read.formats.mime.mail import parse_mail
@@ -77,6 +78,9 @@ def main() -> None:
     mails = list(islice(every, 0, None, arguments.every))
     ours = _seconds(lambda mails: to_copies(list(mails)), mails)
     print(f"{len(mails):,} mails; TAG: {len(mails) / ours:,.0f} a second")
+    bodies = to_copies(list(mails)).copies.select(["subject", "text", "quoted"])
+    splitting = _seconds(lambda mails: split_bodies(bodies[: len(mails)]), mails)
+    print(f"Own words: {len(mails) / splitting:,.0f} a second")
     for name, work in (("email, policy.default", _modern), ("email, compat32", with_compat32)):
         theirs = _seconds(work, mails)
         print(f"{name}: {len(mails) / theirs:,.0f} a second; TAG is {theirs / ours:.1f} times as fast")

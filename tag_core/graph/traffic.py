@@ -25,12 +25,13 @@ class Traffic:
     def between(self, person: np.ndarray) -> "Traffic":
         """With each address replaced by its `person`: sorted by message, without repeats or self-loops."""
         people = int(person.max()) + 1
-        source, target = person[self.source], person[self.target]
-        order = np.argsort(source.astype(np.int64) * people + target)
+        order = np.argsort(person[self.source].astype(np.int64) * people + person[self.target])
         order = order[np.argsort(self.message[order], kind="stable")]
-        links = np.stack([source[order], target[order], self.message[order]])
-        fresh = np.diff(links, prepend=np.int32(-1)).any(axis=0)
-        source, target, message = links[:, fresh & (links[0] != links[1])]
+        source, target, message = person[self.source[order]], person[self.target[order]], self.message[order]
+        del order
+        kept = source != target
+        kept[1:] &= (source[1:] != source[:-1]) | (target[1:] != target[:-1]) | (message[1:] != message[:-1])
+        source, target, message = source[kept], target[kept], message[kept]
         sender = np.where(self.sender >= 0, person[self.sender], -1)
         return Traffic(people, sender, source, target, message, person[self.named], self.named_in)
 

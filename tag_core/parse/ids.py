@@ -2,13 +2,13 @@
 
 Each copy earns up to three ids by itself, whatever other mail there is:
 
-- by its content, its day, and its minute and second within the half hour, which no time zone moves;
-- by its content and exact date, which tells apart mail that repeats within a day;
+- by its content, and its minute and second within the half hour, which no time zone moves. Mail that was sent
+  on the quarter hour may be a report that repeats, so its day counts too;
+- by its content and exact date, which tells apart any other mail that repeats;
 - the same without its attachments, which is the id that stored format 1 gave.
 
-A message holds the ids of all its copies, and goes by the first kind. So a copy that an export moved by some
-hours brings no new name, unless it crosses midnight. Then the latest copy in the first source that has any
-names the message, so that neither a new source nor an earlier copy renames it.
+A message holds the ids of all its copies, and goes by the first kind. Where its copies earn several of those,
+the latest copy in the first source names it, so that neither a new source nor an earlier copy renames it.
 """
 
 from hashlib import sha256
@@ -21,8 +21,9 @@ from tag_core.read.schema import FINGERPRINT_BYTES
 
 ID_BYTES = 12
 ID = np.dtype(f"V{ID_BYTES}")
-_DAY = 86_400_000
-_BY_DAY = -1  # in the place of the number of a repeated row
+_MINUTE = 60_000
+_QUARTER_HOUR, _DAY = 15 * _MINUTE, 24 * 60 * _MINUTE
+_BY_CLOCK = -1  # in the place of the number of a repeated row
 
 
 def message_ids(copies: pa.Table) -> tuple[np.ndarray, np.ndarray]:
@@ -36,19 +37,19 @@ def message_ids(copies: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     prints = np.frombuffer(
         copies["fingerprint"].combine_chunks().buffers()[1], f"V{FINGERPRINT_BYTES}", len(dates)
     )
-    days = dates // _DAY * _DAY + dates % ZONE_STEP
+    clock = dates % ZONE_STEP + np.where(dates % _QUARTER_HOUR < _MINUTE, dates // _DAY * _DAY, 0)
     message = _leaders([content, message_dates, repeats], [sources, -dates])
     held = np.zeros((len(dates), 3), ID)
 
     # An id that two messages earn goes to the one that had it first, as far as that can be told.
-    day_holder = _leaders([content, days], [sources, dates])
-    by_day = is_mail(copies) & (dates != NO_DATE) & (message[day_holder] == message)
+    clock_holder = _leaders([content, clock], [sources, dates])
+    by_clock = is_mail(copies) & (dates != NO_DATE) & (message[clock_holder] == message)
     words_holder = _leaders([content >> 32, dates, repeats], [files != 0, sources, files])
     without_files = (files != 0) & (message[words_holder] == message)
-    held[by_day, 0] = _hashed(by_day, prints, days, np.full(len(dates), _BY_DAY), files)
+    held[by_clock, 0] = _hashed(by_clock, prints, clock, np.full(len(dates), _BY_CLOCK), files)
     held[:, 1] = _hashed(np.ones(len(dates), bool), prints, dates, repeats, files)
     held[without_files, 2] = _hashed(without_files, prints, dates, repeats, np.zeros_like(files))
-    return np.where(by_day, held[:, 0], held[:, 1])[message], held
+    return np.where(by_clock, held[:, 0], held[:, 1])[message], held
 
 
 def id_column(ids: np.ndarray) -> pa.Array:

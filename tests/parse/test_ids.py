@@ -26,6 +26,15 @@ def test_a_shifted_copy_leaves_the_id_as_it_is(mail, saved, parsed, hours):
     assert both["message"] == alone["message"]
 
 
+@pytest.mark.parametrize("hours", [-19, 19])
+def test_off_the_quarter_hour_not_even_midnight_changes_the_id(mail, saved, parsed, hours):
+    first = {"a/1": mail(Date=after(0.1))}
+    more = {"b/2": mail(Date=after(0.1 + hours)), "a/3": mail(Date=after(0.1 + 48))}
+    (alone,), now = parsed(saved(first)).messages, parsed(saved(first | more)).messages
+    assert [message["message"] == alone["message"] for message in now] == ["a/1" in m["sources"] for m in now]
+    assert len(now) == 2
+
+
 def test_a_copy_in_a_later_source_leaves_the_id_as_it_is_even_past_midnight(mail, saved, parsed):
     first, later = saved({"1": mail()}), saved({"1": mail(Date=after(18))})
     (both,) = parsed(first, later).messages
