@@ -7,6 +7,7 @@ import re
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 from tag_case.runtime.records import drop_last_runs, dvc_repository, hashes, last_runs, recorded_params
 from tag_case.runtime.workspace import DOWNLOADS, LOCAL, SCANS, Dataset
@@ -52,7 +53,9 @@ def purge_history(stages: list[str]) -> None:
     from dvc_data.hashfile.gc import gc
 
     with dvc_repository() as repo:
-        cache, kept, dropped = repo.cache.local, set(), set()
+        cache = repo.cache.local
+        kept: set[Any] = set()
+        dropped: set[Any] = set()
         made = {path for stage in stages for path in hashes(last_runs()[stage], "outs")}
         for output in repo.index.outs:
             for objects in output.get_used_objs(force=True).values() if output.hash_info else ():
