@@ -3,10 +3,9 @@
 from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import yaml
-from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypeForm
 
 from tag_case.runtime.workspace import PARAMS
@@ -43,6 +42,10 @@ def pin_params() -> Any:
 
 def validated(kind: TypeForm[T], value: object, *keys: str) -> T:
     """`value` as a `kind`. An error names the key at fault, of which `keys` is the start."""
+    if type(value) is kind:  # so `tag search` does without pydantic, which is a sixth of its start
+        return cast(T, value)
+    from pydantic import TypeAdapter, ValidationError
+
     try:
         return TypeAdapter(kind).validate_python(value)
     except ValidationError as error:
