@@ -24,6 +24,7 @@ from tag_core.embed.settings import HASHED, EmbedSettings
 from tag_core.embed.texts import write_texts
 from tag_core.embed.vectors import vector_blocks
 from tag_core.evidence.evidence import Evidence
+from tag_core.evidence.words import word_profiles
 from tag_core.extract.schema import DOCUMENTS, DOCUMENTS_FILE
 from tag_core.graph.build import BuiltNetwork, build_network
 from tag_core.graph.columns import StoredColumns
@@ -83,6 +84,7 @@ def rank(
             text_rows,
             partial(vector_blocks, vectors),
             {"brokers": brokers.scores},
+            partial(word_profiles, network, folder / "messages.parquet"),
         )
         labels = [*_labels(subjects, True, "subjects"), *_labels(cleared, False, "cleared")]
         ranker = Detector(evidence, detector, train or TrainSettings())

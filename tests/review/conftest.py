@@ -71,7 +71,16 @@ def _write_all(folder):
     write_mail(folder, "reply", "ann", "law", "Understood", f"We shall stop.{quoted}", 61, answers="Okapi")
     write_mail(folder, "pasted", "ann", "bob", "Look", f"She writes this. {ADVICE}\n{FOOTER}", 62)
     write_mail(folder, "passed", "ann", "bob", "For you", "Read it.", 63, [("renamed.txt", MEMO)])
-    write_mail(folder, "later", "ann", "dee", "Other things", f"Nothing new.\n{FOOTER}", 64)
+    write_mail(
+        folder,
+        "later",
+        "ann",
+        "dee",
+        "Other things",
+        f"Nothing new.\n{FOOTER}",
+        64,
+        [("form.txt", MEMO[-48:])],
+    )
     files = [("../../ledger.txt", b"Transfers to the narwhal account")]
     write_mail(folder, "hostile", "eve", "fay", "=1+1 <script>x</script>", "See \x1b[2J this.", None, files)
 

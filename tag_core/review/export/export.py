@@ -30,7 +30,7 @@ class Exported:
     @property
     def warnings(self) -> list[str]:
         lines = [
-            (self.repeating, "Withheld for repeating privileged mail (see withheld.csv)"),
+            (self.repeating, "Of the withheld, those that only repeat privileged mail"),
             (self.without_original, "Given as text, for lack of an original (messages.csv says why)"),
             (self.missing_attachments, "Attachments whose content is not in the mail (see attachments.csv)"),
             (self.lost, "Marked messages that are no longer in the mail"),

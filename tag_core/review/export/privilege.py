@@ -69,12 +69,14 @@ class _Secrets:
         text = secret.own | secret.attached
         answers = bool(secret.message.thread) and other.message.thread == secret.message.thread
         pasted = text & other.own
+        versions = secret.attached & other.attached  # files made from one template share a little
         return bool(
             secret.files & other.files
             or (
                 answers and (secret.own & other.quoted or self._any_new(secret.quoted & other.quoted, secret))
             )
-            or self._any_new(text & (other.quoted | other.attached), secret)
+            or self._any_new((text & other.quoted) | (secret.own & other.attached), secret)
+            or (2 * len(versions) > len(secret.attached) and self._any_new(versions, secret))
             or ((len(pasted) >= _PASTED or pasted >= secret.own) and self._any_new(pasted, secret))
         )
 
