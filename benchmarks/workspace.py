@@ -67,7 +67,7 @@ def work(visitor: Visitor, queries: list[str]) -> None:
                 visitor.open(kind, address)
     page = visitor.open("start a matter", "matter", {"name": "benchmark", "query": queries[1]})
     for turn in range(ROUNDS):
-        form = dict(page.get_element_by_id("marks").fields)
+        form = dict(page.get_element_by_id("marks").form_values())
         page = visitor.open("mark", "mark", form | {"grade": ["relevant", "irrelevant"][turn % 2]})
     for name in ("queue", "people", "chronology", "recall", "coverage", "network", "guarantee") * 3:
         visitor.open("other pages", f"{name}?matter=benchmark")
@@ -79,7 +79,7 @@ def work(visitor: Visitor, queries: list[str]) -> None:
     for turn in range(ROUNDS // 2):
         visitor.wait_until_idle()  # as long as it takes to read one exhibit
         address = visitor.open("people", "people").xpath("//td[@class='name']/a/@href")[0]
-        form = dict(visitor.open("dossier", address).find_class("decide")[0].fields)
+        form = dict(visitor.open("dossier", address).find_class("decide")[0].form_values())
         visitor.open("label", "label", form | {"decision": ["subject", "cleared"][turn % 2]})
 
 

@@ -5,6 +5,8 @@ import pyarrow.compute as pc
 
 from tag_core.report.findings import Findings
 
+_COLUMNS = {"Verdict and notes": "verdict", "Score": "score"}
+
 
 def in_order(findings: Findings, numbers: np.ndarray, heading: str, descending: bool) -> np.ndarray:
     """By the column under `heading`. With any other heading they keep their order, or it is reversed."""
@@ -14,8 +16,8 @@ def in_order(findings: Findings, numbers: np.ndarray, heading: str, descending: 
         keys = pc.utf8_lower(pc.utf8_normalize(names.take(numbers), "NFKD"))
     elif heading == "Messages":
         keys = findings.mail.volume[numbers]
-    elif heading in ("Verdict", "Score"):
-        keys = people[heading.lower()].take(numbers)
+    elif heading in _COLUMNS:
+        keys = people[_COLUMNS[heading]].take(numbers)
     else:
         return numbers[::-1] if descending else numbers
     return numbers[pc.array_sort_indices(keys, "descending" if descending else "ascending").to_numpy()]

@@ -32,7 +32,13 @@ async function load(address, options) {
 
 function showCurrent() {
   one("#list [aria-current]")?.scrollIntoView({ block: "nearest" });
-  one("#message :is(pre, .files) mark")?.scrollIntoView({ block: "nearest" });
+}
+
+// The first hit below what is in view, or else the first of all.
+function showNextHit() {
+  const hits = all("#message :is(pre, .files) mark").filter((hit) => hit.checkVisibility());
+  const bottom = one("#message").getBoundingClientRect().bottom;
+  (hits.find((hit) => hit.getBoundingClientRect().bottom > bottom) ?? hits[0])?.scrollIntoView({ block: "center" });
 }
 
 function submit(form, button) {
@@ -95,6 +101,7 @@ addEventListener("keydown", (event) => {
 });
 
 addEventListener("click", (event) => {
+  if (event.target.closest("#next-hit")) return showNextHit();
   const link = event.target.closest("a[data-quick]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
