@@ -5,6 +5,7 @@ from typing import Any
 
 from tag_core.calibrate.settings import CalibrateSettings
 from tag_core.evaluate.protocol import Truth
+from tag_core.evaluate.review_loop import STARTING_SUBJECTS, mean_dossiers_read
 from tag_core.evaluate.settings import EvaluateSettings
 from tag_core.evaluate.summary import RECALLS, evaluate
 from tag_core.rank.detector import Detector
@@ -28,15 +29,15 @@ def beside_in_degree(
     if not truth.measurable:
         return figures | {"note": "Nothing is measured: that takes at least 2 subjects and 2 negatives."}, []
     own = evaluate(detector, truth, calibration, settings)
-    baseline = evaluate(
-        Detector(detector.evidence, "in_degree", detector.settings), truth, calibration, settings
-    )
+    baseline = evaluate(detector.narrowed(("in_degree",)), truth, calibration, settings)
     figures |= own.figures
     figures |= {
         f"in_degree_{name}": value
         for name, value in baseline.figures.items()
         if "auc" in name or "hits" in name
     }
+    if settings.review_loops and len(truth.subjects) > STARTING_SUBJECTS:
+        figures["dossiers_to_80pct"] = mean_dossiers_read(detector, truth, settings.review_loops)
     curves = {"in_degree": baseline.precisions, detector.name: own.precisions}
     return figures, [
         (name, recall, precision)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tag_core.evaluate.protocol import Truth
+from tag_core.rank.detector import Detector
 from tag_core.rank.roles import Known
 
 STARTING_SUBJECTS, RECALL = 3, 0.8
@@ -28,3 +30,16 @@ def dossiers_read(
         subjects, cleared = np.union1d(subjects, leads[found]), np.union1d(cleared, leads[~found])
         unread, wanted, read = np.delete(unread, places), wanted - int(found.sum()), read + len(leads)
     return read
+
+
+def mean_dossiers_read(detector: Detector, truth: Truth, loops: int) -> float:
+    """Each loop starts from other subjects. Only those who are subjects or negatives are read."""
+    listed, counts = np.union1d(truth.subjects, truth.negatives), []
+    for seed in range(detector.settings.seed, detector.settings.seed + loops):
+        known, hidden = np.split(
+            np.random.default_rng([seed, 2]).permutation(truth.subjects), [STARTING_SUBJECTS]
+        )
+        counts.append(
+            dossiers_read(lambda guides: detector.rank(guides).scores, np.sort(known), hidden, listed)
+        )
+    return round(float(np.mean(counts)), 1)

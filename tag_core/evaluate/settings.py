@@ -13,3 +13,5 @@ class EvaluateSettings(Settings):
     negatives: Literal["auto", "everyone", "cleared"] = "auto"
     # paper trains the autoencoder on 80% of the negatives alone, calibrates on 10% and tests on 10%.
     split: Literal["halves", "paper"] = "halves"
+    # How many review loops to simulate. Each starts from three subjects, and ranks after each decision.
+    review_loops: int = Field(default=0, ge=0)

@@ -47,9 +47,10 @@ class Detector:
             return Ranking(views[names[0]].scores.astype(np.float64), views, {names[0]: 1.0})
         surprises = np.array([surprise(view.scores) for view in views.values()])
         has_text = self.evidence.has_text or "similar" in names
-        expected = np.array([expectation(view_class(n).expected, self.evidence, has_text) for n in names])
+        priors = [v.expected if len(guides.subjects) else v.expected_unaided for v in map(view_class, names)]
+        expected = np.array([expectation(prior, self.evidence, has_text) for prior in priors])
         guided = np.array([VIEWS[name].guided for name in names])
-        weights = view_weights(surprises, expected, guided, guides.subjects)
+        weights = view_weights(surprises, expected, guided, guides)
         scores = (surprises * weights[:, None]).sum(0)
         return Ranking(scores, views, dict(zip(names, weights.tolist(), strict=True)))
 

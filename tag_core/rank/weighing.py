@@ -4,13 +4,14 @@ import numpy as np
 from scipy.optimize import nnls
 
 from tag_core.evidence.evidence import Evidence
+from tag_core.rank.roles import Known
 from tag_core.rank.views.view import Expected
 
 PRIOR_GUIDES = 4  # a view's `expected` counts as this many guides
 LONE_GUIDE = 0.4  # and a lone guide as this much of one
 RIDGE = 2.0
+CLEARED_TO_HALVE = 3  # with so many cleared guides for each subject, an unguided view has half its weight
 ENOUGH_TIES_EACH, ENOUGH_PEOPLE = 8, 4000  # at either, a network is halfway from few ties to many
-WITHOUT_SUBJECTS = 0.1  # what is left of a guided view's `expected` when only cleared people guide
 
 
 def expectation(expected: Expected, evidence: Evidence, has_text: bool) -> float:
@@ -23,19 +24,19 @@ def expectation(expected: Expected, evidence: Evidence, has_text: bool) -> float
 
 
 def view_weights(
-    surprises: np.ndarray, expected: np.ndarray, guided: np.ndarray, subjects: np.ndarray
+    surprises: np.ndarray, expected: np.ndarray, guided: np.ndarray, guides: Known
 ) -> np.ndarray:
     """Fisher's discriminant between subjects and everyone, with no negative weight. The weights sum to 1.
 
     `surprises` has a row for each view, and `guided` says which of them the guides voted in.
     """
-    if len(subjects):
+    if len(subjects := guides.subjects):
         # In a guided view, a lone guide has nobody to be found from.
         seen = len(subjects) if len(subjects) > 1 else LONE_GUIDE * ~guided
         expected = (seen * surprises[:, subjects].mean(1) + PRIOR_GUIDES * expected) / (seen + PRIOR_GUIDES)
-    else:
-        expected = np.where(guided, WITHOUT_SUBJECTS * expected, expected)
     covariance = np.einsum("ik,jk->ij", surprises, surprises) / surprises.shape[1]
     root = np.linalg.cholesky(covariance + RIDGE * np.eye(len(expected)))
     weights = nnls(root.T, np.linalg.solve(root, expected))[0]
+    if len(subjects):  # an unguided view learns nothing from decisions, so it fades as they go against it
+        weights[~guided] /= 1 + len(guides.cleared) / (CLEARED_TO_HALVE * len(subjects))
     return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))

@@ -18,6 +18,7 @@ from tag_core.evidence.evidence import Evidence
 from tag_core.llm.rating import rate_people, rating_cost
 from tag_core.llm.settings import LlmSettings
 from tag_core.rank.detector import Detector
+from tag_core.rank.detectors import VIEWS_OF
 from tag_core.studies.costs import TimedDetector, autoencoder_cost, encoder_cost
 from tag_core.studies.settings import StudySettings
 from tag_core.studies.subsets import drawn, fewer_negatives, on_texts
@@ -57,8 +58,9 @@ class Study:
             detector = self._autoencoder(f"small_{key}", self.evidence, geometry=geometry)
             self._costs[key] = autoencoder_cost(detector)
         self._autoencoder("literal", self.evidence, geometry="hyperbolic", form="paper", pooling="mean")
-        for name in ("default", "in_degree"):
-            self._evaluate(name, Detector(self.evidence, name, self.train), self.truth)
+        default = Detector(self.evidence, "default", self.train)
+        for name in ("nearby", "default", "in_degree"):
+            self._evaluate(name, default.narrowed(VIEWS_OF[name]), self.truth)
         for size in self.settings.sizes:
             if size == self.train.autoencoder.size:
                 self._rows[f"size_{size}"] = self._rows["small_hgcn"]

@@ -65,6 +65,7 @@ def _systems(record: Record) -> dict[str, tuple[str, str]]:
         systems["small_subset"] = f"{small}, HGCN", subset
     systems |= {f"small_{key}": (f"{small}, {key.upper()}", "all") for key in ("gcn", "hgcn")}
     systems["literal"] = f"{small}, HGCN, literal form", "all"
+    systems["nearby"] = f"{small}, trained to predict ties", "all"
     systems["default"] = "**Default detector**", "all"
     systems["in_degree"] = "In-degree", "all"
     return {key: system for key, system in systems.items() if key in record["rows"]}
@@ -109,7 +110,8 @@ def _notes(record: Record) -> Iterator[str]:
         )
     yield (
         f"GCN and HGCN have the {settings['form']} form, {settings['pooling']} pooling, size "
-        f"{settings['size']} and {settings['epochs']} epochs. Known subjects guide the default alone."
+        f"{settings['size']} and {settings['epochs']} epochs. They see no subject. Known subjects guide "
+        "the default and the network that predicts ties."
     )
     if any(record["rows"][key]["epsilon"] == 1 for key in _systems(record)):
         yield "A guarantee of none means that no cut could be certified, so there is no TPR or FPR at one."

@@ -79,3 +79,14 @@ def test_the_guides_choose_the_views(evidence_of):
     detector = Detector(evidence_of(100, mails, vectors), "test", QUICK, ("circle", "similar"))
     team, topic = (detector.rank(Known(np.array(own))).weights for own in (range(5), range(0, 50, 10)))
     assert team["circle"] > topic["circle"] + 0.2
+
+
+def test_with_no_known_subject_a_firm_is_ranked_by_standing_and_not_by_volume(evidence_of):
+    mails = [(a, [b]) for a in range(40) for b in range(40) if a != b]
+    weights = ranked(evidence_of(41, [*mails, (0, [40])]), "default").weights
+    assert weights["standing"] > 0.9
+
+
+def test_views_that_learn_nothing_fade_as_leads_are_cleared(firm):
+    few, many = (ranked(firm, "default", [198, 199], range(20, end)).weights["standing"] for end in (21, 80))
+    assert 0 < many < few / 3

@@ -12,6 +12,7 @@ class Busy(View):
 
     reason = "is in touch with many people, or links others who are not in touch"
     expected = Expected(many_ties=0.3, few_ties=1.4, strangers=0.1)
+    expected_unaided = Expected(many_ties=0.0, few_ties=1.5, strangers=0.0)
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
         names = evidence.centrality.column_names

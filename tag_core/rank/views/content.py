@@ -21,6 +21,7 @@ class Content(View):
     reason = "has mail that is unusual in content, for the amount of it"
     mail_reason = "unusual in content"
     expected = Expected(many_ties=0.05, few_ties=0.05, strangers=2.5)
+    expected_unaided = Expected(many_ties=0.0, few_ties=0.0, strangers=1.5)
 
     @staticmethod
     def can_run(evidence: Evidence) -> bool:

@@ -19,6 +19,7 @@ class Standing(View):
     reason = "is written to by people who write to well-known people"
     mail_reason = "from a well-connected sender"
     expected = Expected(many_ties=0.3, few_ties=0.3, strangers=0.1)
+    expected_unaided = Expected(many_ties=1.5, few_ties=0.3, strangers=0.0)
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
         network = evidence.network

@@ -36,6 +36,7 @@ class View:
     mail_reason = ""  # why a mail that drove the score is shown
     follows_ties = False  # whether a go-between can explain the score
     expected = Expected()
+    expected_unaided = Expected(0.1, 0.1, 0.1)  # the same, where no subject is known
     opinion: Opinion
 
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:

@@ -1,0 +1,1 @@
+from tests.train.conftest import evidence_of, firm  # noqa: F401
