@@ -141,5 +141,6 @@ evaluate:
   seeds: 20
   negatives: auto # or everyone, or cleared
   split: halves # or paper
+  review_loops: 0 # how many to simulate, for the figure dossiers_to_80pct
 
 studies: {} # the paper's tables, such as {paper: {dataset: case, labels: labels.csv}}
