@@ -4,10 +4,15 @@ import json
 from datetime import datetime
 from pathlib import Path
 
-from tag_core.base.decoding import decode
 from tag_core.base.store import read_table
+from tag_core.extract.extract_files import extract_files
+from tag_core.extract.schema import DOCUMENTS_FILE
+from tag_core.extract.settings import ExtractSettings
 from tag_core.graph.build import build_network
-from tag_core.read.schema import FILES_FILE
+from tag_core.search.build import build_index
+from tag_core.search.index import MailIndex
+from tag_core.search.query import from_arguments
+from tag_core.search.search import Search
 
 
 def matches(message, wanted):
@@ -26,18 +31,21 @@ def faults(case: Path, parsed):
     result = parsed(case / expected["source"])
     if len(result.messages) != expected["messages"]:
         yield f"{len(result.messages)} messages"
-    stored = [message[key] for message in result.messages for key in ("subject", "text", "quoted")]
-    stored += map(decode, read_table(result.folder / "sources/a" / FILES_FILE)["content"].to_pylist())
-    for wanted in expected["mails"]:
-        if not any(matches(message, wanted) for message in result.messages):
-            yield f"no message is {wanted}"
-        yield from (words for words in wanted.get("search", []) if not any(words in text for text in stored))
-    if "people" in expected:
-        network = build_network(
-            *(read_table(result.folder / f"{name}.parquet") for name in ("messages", "edges"))
-        )
-        if len(network) != expected["people"]:
-            yield f"the people are {network.people['person'].to_pylist()}"
+    folder = result.folder
+    network = build_network(*(read_table(folder / f"{name}.parquet") for name in ("messages", "edges")))
+    if len(network) != expected.get("people", len(network)):
+        yield f"the people are {network.people['person'].to_pylist()}"
+    yield from (
+        f"no message is {mail}"
+        for mail in expected["mails"]
+        if not any(matches(m, mail) for m in result.messages)
+    )
+    if queries := [words for wanted in expected["mails"] for words in wanted.get("search", [])]:
+        network.save(folder / "graph")
+        extract_files([folder / "sources/a"], folder / DOCUMENTS_FILE, ExtractSettings(), None, 1)
+        build_index(folder)
+        index = MailIndex(folder / "index")
+        yield from (words for words in queries if not Search(index, from_arguments([words])).count())
 
 
 def test_each_input_gives_what_is_expected(shared, parsed):
