@@ -102,7 +102,3 @@ def spellings(typed: str) -> list[str]:
     plain = plain_id(tidy(typed))
     inside = [address for address in parse_addresses(plain) if "@" in address]
     return list(dict.fromkeys([typed.strip().lower().encode(errors="replace").decode(), plain, *inside]))
-
-
-def find_person(people: pa.Table, typed: str) -> int | None:
-    return Directory(people).find(typed)
