@@ -9,9 +9,9 @@ from tag_core.extract.extract_files import extract_files
 from tag_core.extract.schema import DOCUMENTS_FILE
 from tag_core.extract.settings import ExtractSettings
 from tag_core.graph.build import build_network
+from tag_core.search.arguments import from_arguments
 from tag_core.search.build import build_index
 from tag_core.search.index import MailIndex
-from tag_core.search.query import from_arguments
 from tag_core.search.search import Search
 
 
