@@ -22,7 +22,7 @@ class Desk:
         self.last_search: tuple[str, str] | None = None
         self._run: Run | None = None
         self._tried: object = None
-        self._fault = ""
+        self._fault = "the case could not be loaded, and `tag serve` has printed why"
         self._loading = threading.Lock()
 
     @property
@@ -65,7 +65,7 @@ class Desk:
                 return
             if stamp_of_run(self.dataset, with_lock=False) == new.stamp:  # else files changed while it loaded
                 self._run = new
-                self.news += ["These are the new results of `dvc repro`."] * bool(old)
+                self.news += ["These are the case's new results."] * bool(old)
 
 
 class NoResults(TagError):

@@ -48,7 +48,6 @@ class Run:
     def is_superseded(self) -> bool:
         """A full ranking gives way to a provisional one only where the mail itself has changed."""
         if stamp_of_run(self.dataset, with_lock=False) == self.stamp:
-            return self.ranking.provisional and evidence_is_ready(
-                self.dataset
-            )  # DVC records a stage after it ends
+            # DVC records a stage only after its files are written, and until then they do not count.
+            return self.ranking.provisional and evidence_is_ready(self.dataset)
         return stamp_of([self.dataset.data("index.json")]) != self._indexed or evidence_is_ready(self.dataset)
