@@ -6,9 +6,9 @@ SCRIPT = '<script>window.hacked=1</script><img src=x onerror="window.hacked=1">'
 CONTROLS = "\x1b[2J\x1b]0;owned\x07\x9b31m\r\x08\u202e"
 
 
-def give_hostile_name(graph, person):
-    """Parsing drops such a name, and the pages must not rely on that."""
+def overwrite(graph, person, **values):
+    """Give a person what parsing would not, such as a hostile name."""
     for path in (graph / "people.parquet", graph / "everyone.parquet"):
         people = read_table(path)
-        names = [SCRIPT + CONTROLS if row["person"] == person else row["name"] for row in people.to_pylist()]
-        write_table(path, people.set_column(1, "name", [names]))
+        rows = [row | values if row["person"] == person else row for row in people.to_pylist()]
+        write_table(path, people.from_pylist(rows, people.schema))

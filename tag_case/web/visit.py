@@ -13,8 +13,8 @@ from werkzeug.local import LocalProxy
 from tag_case.web.desk import Desk
 from tag_core.base.errors import TagError
 from tag_core.report.context import shared_values
-from tag_core.report.findings import Person
 from tag_core.report.links import Links
+from tag_core.report.person import Person
 from tag_core.report.rendering import environment
 from tag_core.review.matters import day_of
 from tag_core.review.review import Review

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from tag_core.report.findings import Findings, Person
+from tag_core.report.findings import Findings
+from tag_core.report.person import Person
 
 NAMED_BY = 2  # members
 LISTED = 10  # brokers

@@ -8,9 +8,10 @@ from tag_core.report.charts.picture import around_leads
 from tag_core.report.communities import top_brokers
 from tag_core.report.counts import Count, Selection
 from tag_core.report.dossier.dossier import NO_ROWS, Dossier, dossier_of
-from tag_core.report.findings import Findings, Person
+from tag_core.report.findings import Findings
 from tag_core.report.links import Links
 from tag_core.report.matter_story import Story
+from tag_core.report.person import Person
 from tag_core.search.messages import Message
 
 MAX_LISTED = 20_000  # people in the table, beside those who have a dossier

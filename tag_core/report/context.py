@@ -3,8 +3,8 @@
 from tag_core.calibrate.wording import ROLE_WORDS, VERDICT_NAMES, VERDICT_WORDS
 from tag_core.report.background import Background
 from tag_core.report.correspondence import Correspondence
-from tag_core.report.findings import NOTES
 from tag_core.report.links import Links
+from tag_core.report.person import NOTES
 from tag_core.report.rendering import Commands
 from tag_core.search.query import term
 

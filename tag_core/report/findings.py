@@ -14,33 +14,9 @@ from tag_core.rank.people_table import best_first
 from tag_core.report.background import Basis
 from tag_core.report.correspondence import Correspondence
 from tag_core.report.counts import Count
+from tag_core.report.person import NOTES, Person
 from tag_core.report.reasons import Reasons
 from tag_core.report.settings import ReportSettings
-
-NOTES = {
-    "mailbox_owner": "mailbox collected",
-    "mail_missing": "own mail missing",
-    "writes_for": "assistant",
-    "role_account": "role account",
-    "automated": "automated",
-    "broker": "broker",
-}
-
-
-@dataclass(frozen=True)
-class Person:
-    number: int
-    person: str
-    name: str  # their address, if the mail gives no name
-    addresses: list[str]
-    rank: int | None  # among everyone in scope, as in people.csv; None for someone out of scope
-    lead: int | None  # their place among the unlabelled
-    label: str | None
-    role: str | None
-    score: float | None
-    verdict: str | None
-    notes: list[str]  # keys of NOTES
-    messages: Count
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Where a page's names, counts and messages lead. The report and the workspace each have their own kind."""
 
-from tag_core.report.findings import Person
+from tag_core.report.person import Person
 from tag_core.search.documents import Document
 from tag_core.search.messages import Message
 

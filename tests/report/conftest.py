@@ -27,7 +27,7 @@ from tag_core.parse.edges import edges_of
 from tag_core.parse.schema import MESSAGES
 from tag_core.rank.roles import Known, Roles
 from tag_core.report.dossier.dossier import dossier_of
-from tests.hostile import CONTROLS, SCRIPT, give_hostile_name
+from tests.hostile import CONTROLS, SCRIPT, overwrite
 
 
 def message(sender, to, subject="", text="", day=0, **others):
@@ -76,7 +76,9 @@ def make_case(root, messages, scores=None, subjects=(), drove=None, scope=None, 
         writer.write_table(table, row_group_size=7)
     network = build_network(table, edges_of(table), scope or Scope())
     network.save(data / "graph")
-    give_hostile_name(data / "graph", "eve@x.com")
+    overwrite(data / "graph", "eve@x.com", name=SCRIPT + CONTROLS)
+    overwrite(data / "graph", "staff0@x.com", writes_for="boss@x.com")
+    overwrite(data / "graph", "boss@x.com", mail_missing=True)
     write_table(data / "documents.parquet", DOCUMENTS.empty_table())
     people, count = network.people["person"].to_pylist(), len(network)
     score = np.array([(scores or {}).get(person, 0.0) for person in people])

@@ -108,6 +108,21 @@ def test_each_count_of_mail_with_a_subject_opens_its_messages(case):
         assert len(listing.xpath(".//li/a")) == int(cell.text_content())
 
 
+def test_labels_roles_assistants_and_missing_mail_are_marked(case):
+    page = parsed(case)
+
+    def told(person):
+        (row,) = page.xpath(f"//table[@id='people-table']//tr[td[2][contains(., '{person}')]]")
+        dossier = page.get_element_by_id(row.find(".//a").get("href")[1:])
+        return " ".join(row[2].text_content().split()), dossier.text_content()
+
+    standing, dossier = told("boss@x.com")
+    assert "known subject guide" in standing and "own mail missing" in standing
+    assert "own mail is missing" in dossier and "also written by staff0@x.com" in dossier
+    standing, dossier = told("staff0@x.com")
+    assert "assistant" in standing and "an assistant who writes for boss@x.com" in dossier
+
+
 def test_the_flagged_the_subjects_and_the_brokers_have_dossiers_and_everyone_is_listed(made, tmp_path):
     people = [f"p{number:02}" for number in range(30)]
     scores = dict.fromkeys(people[:5], 1.0) | {"p20": 0.9}  # the fixture makes a broker of 0.9

@@ -22,7 +22,7 @@ from tag_case.web.app import make_app
 from tag_case.web.desk import Desk
 from tag_core.base.store import write_table
 from tag_core.graph.network import Network
-from tests.hostile import SCRIPT, give_hostile_name
+from tests.hostile import CONTROLS, SCRIPT, overwrite
 
 ANN, BOB, BOSS, EVE = "Ann Archer <ann@x.com>", "Bob Baker <bob@x.com>", "Bea Boss <boss@x.com>", "eve@x.com"
 FILLER = ["lunch", "rota", "parking", "printer", "budget", "travel", "meeting", "holiday", "invoice", "desk"]
@@ -66,7 +66,7 @@ def index_mail():
     read.main("mail")
     for stage in (parse, extract, graph):
         stage.main("case")
-    give_hostile_name(Dataset("case").data("graph"), EVE)
+    overwrite(Dataset("case").data("graph"), EVE, name=SCRIPT + CONTROLS)
     index.main("case")
 
 

@@ -1,8 +1,13 @@
+import socket
+from types import SimpleNamespace
+
 import pytest
 from werkzeug.test import Client
 
+from tag_case.commands import serve
 from tag_case.web.access import Guard
 from tag_case.web.app import make_app
+from tag_core.base.errors import TagError
 
 
 def test_no_route_answers_without_the_link(site):
@@ -70,3 +75,8 @@ def test_an_attachment_is_only_ever_a_download(site, made):
     )
     assert response.headers["Content-Disposition"].startswith("attachment;")
     assert "/" not in response.headers["Content-Disposition"]
+
+
+def test_a_port_that_is_taken_is_told_in_a_line(site):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(TagError, match="leave out --port"):
+        serve.run(SimpleNamespace(port=taken.getsockname()[1], no_browser=True, dataset="case"))

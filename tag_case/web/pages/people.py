@@ -13,8 +13,9 @@ from tag_core.report.counts import Count
 from tag_core.report.dossier.change import change_around
 from tag_core.report.dossier.contacts import closest
 from tag_core.report.dossier.dossier import dossier_of
-from tag_core.report.findings import Findings, Person
+from tag_core.report.findings import Findings
 from tag_core.report.people_order import in_order
+from tag_core.report.person import Person
 from tag_core.review.people import Part, rank_people
 from tag_core.search.query import term
 

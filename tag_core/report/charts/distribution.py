@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tag_core.report.findings import Findings, Person
+from tag_core.report.findings import Findings
+from tag_core.report.person import Person
 
 BINS = 50
 MAX_MARKED = 300  # labelled people of each kind

@@ -8,7 +8,8 @@ from scipy.sparse import csgraph
 from tag_core.base.wording import one_line
 from tag_core.report.charts.disk import geodesic, lay_out
 from tag_core.report.correspondence import most_first
-from tag_core.report.findings import Findings, Person
+from tag_core.report.findings import Findings
+from tag_core.report.person import Person
 
 RADIUS, SMALL_RADIUS = 440, 250  # in the drawing's own units, as are the sizes below
 MAX_SUBJECTS = 20

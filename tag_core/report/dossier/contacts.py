@@ -7,7 +7,8 @@ import numpy as np
 
 from tag_core.report.correspondence import most_first, row_of
 from tag_core.report.counts import Selection
-from tag_core.report.findings import Findings, Person
+from tag_core.report.findings import Findings
+from tag_core.report.person import Person
 
 MAX_CONTACTS = 8
 MAX_SUBJECTS = 25
@@ -65,8 +66,9 @@ def subject_links(findings: Findings, number: int) -> tuple[list[SubjectLink], i
 
 def _span(dates: np.ndarray) -> str:
     dates = dates[~np.isnat(dates)]
-    ends = np.array([dates.min(), dates.max()], "datetime64[D]") if len(dates) else []
-    return " to ".join(map(str, np.unique(ends))) or "undated"
+    if not len(dates):
+        return "undated"
+    return " to ".join(map(str, np.unique(np.array([dates.min(), dates.max()], "datetime64[D]"))))
 
 
 def chain_to_subject(findings: Findings, number: int) -> Chain | None:

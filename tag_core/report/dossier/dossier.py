@@ -13,7 +13,8 @@ from tag_core.report.correspondence import most_first
 from tag_core.report.counts import Count, Selection
 from tag_core.report.dossier import contacts
 from tag_core.report.dossier.exhibits import Exhibit, pick_exhibits
-from tag_core.report.findings import Findings, Person
+from tag_core.report.findings import Findings
+from tag_core.report.person import Person
 from tag_core.report.reasons import Reason
 
 LITTLE_MAIL = 10

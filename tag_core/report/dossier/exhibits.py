@@ -11,7 +11,8 @@ import numpy as np
 
 from tag_core.base.subject_lines import subject_key
 from tag_core.rank.views.view import view_class
-from tag_core.report.findings import Findings, Person
+from tag_core.report.findings import Findings
+from tag_core.report.person import Person
 from tag_core.report.reasons import Reason
 from tag_core.search.messages import Message
 
