@@ -7,7 +7,7 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import psutil
@@ -18,6 +18,7 @@ SAMPLE_SECONDS = 0.1  # a peak of memory that is shorter than this can be missed
 @dataclass
 class Cost:
     seconds: float = 0.0
+    cpu_seconds: float = 0.0  # unlike the seconds, these mean something on a busy machine
     peak_bytes: int = 0  # resident in DVC, the stage and its workers together
 
 
@@ -36,7 +37,7 @@ def timed_repro(case: Path, *targets: str) -> dict[str, Cost]:
     """
     costs: dict[str, Cost] = defaultdict(Cost)
     step, output, ended = costs["dvc"], [], threading.Event()
-    began = time.perf_counter()
+    began, used = time.perf_counter(), 0.0
     dvc = psutil.Popen(
         [sys.executable, "-m", "dvc", "repro", *targets],
         cwd=case,
@@ -51,10 +52,11 @@ def timed_repro(case: Path, *targets: str) -> dict[str, Cost]:
             watched.peak_bytes = max(watched.peak_bytes, _resident_bytes(dvc))
 
     def end_step() -> None:
-        nonlocal began
-        now = time.perf_counter()
+        nonlocal began, used
+        now, cpu = time.perf_counter(), sum(dvc.cpu_times()[:4])  # its own, and that of the stages that ended
         step.seconds += now - began
-        began = now
+        step.cpu_seconds += cpu - used
+        began, used = now, cpu
 
     threading.Thread(target=watch_memory, daemon=True).start()
     for line in dvc.stdout:
@@ -63,19 +65,22 @@ def timed_repro(case: Path, *targets: str) -> dict[str, Cost]:
             end_step()
             step = costs[running[1]]
     ended.set()
+    end_step()
     if dvc.wait():
         raise RuntimeError(f"`dvc repro` failed in {case}:\n{''.join(output[-30:])}")
-    end_step()
     return dict(costs)
 
 
 def print_costs(run_name: str, costs: dict[str, Cost]) -> None:
-    """In Markdown: the seconds and peak memory of each step."""
-    steps = costs.values()
-    total = Cost(sum(cost.seconds for cost in steps), max(cost.peak_bytes for cost in steps))
-    print(f"\n| Step | {run_name}, s | MB |\n|---|---|---|")
+    """In Markdown: the seconds, CPU seconds and peak memory of each step."""
+    seconds, cpu_seconds, peaks = zip(*map(astuple, costs.values()), strict=True)
+    total = Cost(sum(seconds), sum(cpu_seconds), max(peaks))
+    print(f"\n| Step | {run_name}, s | CPU, s | MB |\n|---|---|---|---|")
     for name, cost in [*((f"`{step}`", cost) for step, cost in costs.items()), ("All", total)]:
-        print(f"| {name} | {cost.seconds:,.1f} | {cost.peak_bytes / 1e6:,.0f} |", flush=True)
+        print(
+            f"| {name} | {cost.seconds:,.1f} | {cost.cpu_seconds:,.1f} | {cost.peak_bytes / 1e6:,.0f} |",
+            flush=True,
+        )
 
 
 def _resident_bytes(root: psutil.Process) -> int:
