@@ -1,5 +1,6 @@
 # One pipeline serves the checkout and every case; `tag init` rewrites a case's copy.
 # Only the embeddings are pushed: the other outputs hold mail text or names.
+# Each stage's deps name its data first, and then the code that it imports.
 # Stages run in this order, so the report is there before the evaluation starts.
 stages:
   # `dvc exp run --temp` and `--queue` work in a copy that lacks the links to the code. This makes them.
@@ -33,7 +34,8 @@ stages:
       cmd: exec sh stages/run download ${key}
       deps: [
         data/downloads/README,
-        stages/run, stages/download.py, tag_case/runtime, tag_case/sources, tag_core/base, tag_core/read/download,
+        stages/run, stages/download.py, tag_case/runtime, tag_case/sources, tag_core/base,
+        tag_core/read/download,
       ]
       params: ["downloads.${key}", sources]
       outs:
@@ -46,9 +48,8 @@ stages:
       cmd: exec sh stages/run scan ${key}
       deps: [
         data/downloads, data/samples,
-        stages/run, stages/scan.py, tag_case/runtime, tag_case/sources, tag_core/base, tag_core/read,
-        tag_case/migrations/message_ids.py,
-        tag_core/parse/settings.py,
+        stages/run, stages/scan.py, tag_case/runtime, tag_case/sources, tag_case/migrations, tag_core/base,
+        tag_core/read, tag_core/parse/settings.py,
       ]
       params: ["sources.${key}.path"]
       outs:
@@ -63,8 +64,8 @@ stages:
       cmd: exec sh stages/run read ${key}
       deps: [
         "data/.scans/${key}.json",
-        stages/run, stages/read.py, tag_case/runtime, tag_case/sources, tag_core/base, tag_core/read,
-        tag_core/parse/settings.py,
+        stages/run, stages/read.py, tag_case/runtime, tag_case/sources, tag_core/base,
+        tag_core/read, tag_core/parse/settings.py,
       ]
       params: [parse]
       outs:
@@ -76,7 +77,8 @@ stages:
       cmd: exec sh stages/run parse ${key}
       deps: [
         "data/${key}/sources",
-        stages/run, stages/parse.py, tag_case/runtime, tag_core/base, tag_core/read/schema.py, tag_core/parse,
+        stages/run, stages/parse.py, tag_case/runtime, tag_core/base,
+        tag_core/read/schema.py, tag_core/parse,
       ]
       params: [sources]
       outs:
@@ -91,8 +93,8 @@ stages:
       cmd: exec sh stages/run extract ${key}
       deps: [
         "data/${key}/sources",
-        stages/run, stages/extract.py, tag_case/runtime, tag_core/base, tag_core/read, tag_core/extract,
-        tag_core/parse/settings.py,
+        stages/run, stages/extract.py, tag_case/runtime, tag_core/base,
+        tag_core/read, tag_core/parse/settings.py, tag_core/extract,
       ]
       params: [sources, extract]
       outs:
@@ -116,8 +118,9 @@ stages:
       cmd: exec sh stages/run index ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/documents.parquet", "data/${key}/graph",
-        stages/run, stages/index.py, tag_case/runtime, tag_core/base, tag_core/read/schema.py,
-        tag_core/extract/schema.py, tag_core/graph/identity, tag_core/search, tag_core/review/features.py, tag_core/review/terms.py,
+        stages/run, stages/index.py, tag_case/runtime, tag_core/base,
+        tag_core/read/schema.py, tag_core/extract/schema.py, tag_core/graph, tag_core/search,
+        tag_core/review/features.py, tag_core/review/terms.py,
       ]
       outs:
         - data/${key}/index: *private
@@ -130,8 +133,8 @@ stages:
       cmd: exec sh stages/run centrality ${key}
       deps: [
         "data/${key}/graph",
-        stages/run, stages/centrality.py, tag_case/runtime, tag_core/base, tag_core/graph/network.py,
-        tag_core/centrality,
+        stages/run, stages/centrality.py, tag_case/runtime, tag_core/base,
+        tag_core/graph/network.py, tag_core/centrality,
       ]
       params: [centrality]
       outs:
@@ -143,7 +146,8 @@ stages:
       cmd: exec sh stages/run brokers ${key}
       deps: [
         "data/${key}/graph",
-        stages/run, stages/brokers.py, tag_case/runtime, tag_core/base, tag_core/graph/network.py, tag_core/brokers,
+        stages/run, stages/brokers.py, tag_case/runtime, tag_core/base,
+        tag_core/graph/network.py, tag_core/brokers,
       ]
       params: [brokers]
       outs:
@@ -155,8 +159,8 @@ stages:
       cmd: exec sh stages/run texts ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/documents.parquet", "data/${key}/graph",
-        stages/run, stages/texts.py, tag_case/runtime, tag_core/base, tag_core/parse/own_words,
-        tag_core/embed/texts.py, tag_core/embed/documents.py, tag_core/embed/vectors.py, tag_core/rank/detectors.py,
+        stages/run, stages/texts.py, tag_case/runtime, tag_core/base,
+        tag_core/parse/own_words, tag_core/embed, tag_core/rank/detectors.py,
       ]
       params: [detector]
       outs:
@@ -195,9 +199,8 @@ stages:
       deps: [
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/text_rows.parquet",
         "data/${key}/embeddings.parquet", "data/${key}/messages.parquet",
-        stages/run, stages/pretrain.py, tag_case/runtime, tag_core/base, tag_case/results/inputs.py,
-        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/embed/texts.py, tag_core/parse/own_words,
-        tag_core/evidence, tag_core/train, tag_core/rank/detectors.py,
+        stages/run, stages/pretrain.py, tag_case/runtime, tag_case/results/inputs.py, tag_core/base,
+        tag_core/parse/own_words, tag_core/graph, tag_core/embed, tag_core/evidence, tag_core/train, tag_core/rank/detectors.py,
       ]
       params: [detector, train.seed, train.ties, train.autoencoder]
       outs:
@@ -211,8 +214,8 @@ stages:
       cmd: exec sh stages/run llm ${key}
       deps: [
         "data/${key}/messages.parquet", "data/${key}/graph",
-        stages/run, stages/llm.py, tag_case/runtime, tag_core/base, tag_core/parse/own_words,
-        tag_core/graph/network.py, tag_core/embed/texts.py, tag_core/llm, tag_core/rank/detectors.py,
+        stages/run, stages/llm.py, tag_case/runtime, tag_core/base,
+        tag_core/parse/own_words, tag_core/graph, tag_core/embed/texts.py, tag_core/llm, tag_core/rank/detectors.py,
       ]
       params: [detector, llm]
       outs:
@@ -226,10 +229,8 @@ stages:
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
         "data/${key}/llm.parquet", "${item.labels}", "${item.decisions}", roles.csv,
-        stages/run, stages/train.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
-        tag_case/results/one_run.py, tag_case/results/inputs.py, tag_case/results/casebook.py, tag_case/results/rankings_seen.py,
-        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/embed/texts.py, tag_core/parse/own_words,
-        tag_core/evidence, tag_core/train, tag_core/rank,
+        stages/run, stages/train.py, tag_case/runtime, tag_case/results, tag_core/base,
+        tag_core/parse/own_words, tag_core/graph, tag_core/embed, tag_core/evidence, tag_core/train, tag_core/rank,
       ]
       params: [detector, train]
       outs:
@@ -243,8 +244,8 @@ stages:
       cmd: exec sh stages/run calibrate ${key}
       deps: [
         "data/${key}/graph", "data/${key}/scores.parquet",
-        stages/run, stages/calibrate.py, tag_case/runtime, tag_core/base, tag_core/graph/network.py,
-        tag_core/evidence, tag_core/train, tag_core/rank, tag_core/calibrate,
+        stages/run, stages/calibrate.py, tag_case/runtime, tag_core/base,
+        tag_core/graph, tag_core/evidence, tag_core/train, tag_core/rank, tag_core/calibrate,
       ]
       params: [calibrate]
       outs:
@@ -273,7 +274,8 @@ stages:
         "${item.labels}", "${item.decisions}", "${item.merges}", roles.csv,
         stages/run, stages/report.py, tag_case/runtime, tag_case/results, tag_core,
       ]
-      params: ["datasets.${key}", detector, parse, graph, centrality, brokers, embed, llm, train, calibrate, report]
+      params:
+        ["datasets.${key}", detector, parse, extract, graph, centrality, brokers, embed, llm, train, calibrate, report]
       outs:
         - reports/${key}: *private
 
@@ -285,10 +287,8 @@ stages:
         "data/${key}/graph", "data/${key}/centrality.parquet", "data/${key}/brokers.parquet",
         "data/${key}/text_rows.parquet", "data/${key}/embeddings.parquet", "data/${key}/pretrained.parquet",
         "data/${key}/llm.parquet", "${item.labels}",
-        stages/run, stages/evaluate.py, tag_case/runtime, tag_core/base, tag_case/results/evidence.py,
-        tag_case/results/one_run.py, tag_case/results/inputs.py,
-        tag_core/graph/network.py, tag_core/embed/vectors.py, tag_core/embed/texts.py, tag_core/parse/own_words,
-        tag_core/evidence, tag_core/train, tag_core/rank,
+        stages/run, stages/evaluate.py, tag_case/runtime, tag_case/results, tag_core/base,
+        tag_core/parse/own_words, tag_core/graph, tag_core/embed, tag_core/evidence, tag_core/train, tag_core/rank,
         tag_core/calibrate, tag_core/evaluate,
       ]
       params: ["datasets.${key}.synthetic", detector, embed.model, train, calibrate, evaluate]
