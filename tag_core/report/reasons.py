@@ -17,6 +17,11 @@ class Standing:
     rank: int  # the best among those tied
     above: float  # the share of people who score lower
 
+    @property
+    def words(self) -> str:
+        """They follow "more than". The share is rounded down."""
+        return {0.0: "nobody", 1.0: "anyone else"}.get(self.above, f"{int(self.above * 1000) / 10:g}% of people")
+
 
 @dataclass(frozen=True)
 class Reason:

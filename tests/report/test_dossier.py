@@ -88,6 +88,8 @@ def test_explain_prints_anyone(tag):
     assert "out of scope" in tag("explain", "out@y.org")
     printed = tag("explain", "ann", "archer")
     assert "Lead 1: rank 2 of 17" in printed
+    assert "boss@x.com: 1 message to that subject, 3 messages from that subject (2024-01-11 to" in printed
+    assert "more than anyone else" in tag("explain", "boss@x.com")
     assert "| Keep the Raptor\n    | hedge off the books" in printed
 
 
