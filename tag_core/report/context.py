@@ -8,7 +8,15 @@ from tag_core.report.person import NOTES
 from tag_core.report.rendering import Commands
 from tag_core.search.query import term
 
-GROUP_NAMES = {"leads": "leads", **VERDICT_NAMES, "outside": "out of scope", "drawn": "drawn, to decide"}
+GROUP_NAMES = VERDICT_NAMES | {
+    "leads": "leads",
+    "flag": "flagged",
+    "review": "to review",
+    "insufficient": "too little mail",
+    "subject": "known subjects",
+    "outside": "out of scope",
+    "drawn": "drawn, to decide",
+}
 
 
 def shared_values(
@@ -24,5 +32,6 @@ def shared_values(
         "NOTES": NOTES,
         "GROUP_NAMES": GROUP_NAMES,
         "ROLE_WORDS": ROLE_WORDS,
+        "VERDICT_NAMES": VERDICT_NAMES,
         "VERDICT_WORDS": VERDICT_WORDS,
     }

@@ -20,7 +20,9 @@ class Standing:
     @property
     def words(self) -> str:
         """They follow "more than". The share is rounded down."""
-        return {0.0: "nobody", 1.0: "anyone else"}.get(self.above, f"{int(self.above * 1000) / 10:g}% of people")
+        return {0.0: "nobody", 1.0: "anyone else"}.get(
+            self.above, f"{int(self.above * 1000) / 10:g}% of people"
+        )
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The templates. Every value that goes into one is made visible, and in a page it is escaped too."""
 
+import re
 import shlex
 import sys
 from collections.abc import Iterable, Sequence
@@ -56,6 +57,7 @@ def environment(*more_templates: Path) -> Environment:
     made.filters.update(
         n="{:,}".format, figure="{:.3f}".format, highlighted=_highlighted, from_near=_from_near
     )
+    made.filters.update(with_commands=_with_commands)
     return made
 
 
@@ -70,6 +72,11 @@ def _highlighted(text: str, spans: Iterable[tuple[int, int]]) -> Markup:
         pieces += [escape(visible(text[done:start])), Markup("<mark>%s</mark>") % visible(text[start:end])]
         done = end
     return Markup().join([*pieces, visible(text[done:])])
+
+
+def _with_commands(sentence: str) -> Markup:
+    """What a terminal message sets between backticks is shown as code."""
+    return Markup(re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(visible(sentence)))))
 
 
 def _from_near(text: str, spans: Sequence[tuple[int, int]]) -> str:

@@ -118,7 +118,7 @@ def test_labels_roles_assistants_and_missing_mail_are_marked(case):
 
     standing, dossier = told("boss@x.com")
     assert "known subject guide" in standing and "own mail missing" in standing
-    assert "own mail is missing" in dossier and "also written by staff0@x.com" in dossier
+    assert "wrote themselves is missing" in dossier and "also written by staff0@x.com" in dossier
     standing, dossier = told("staff0@x.com")
     assert "assistant" in standing and "an assistant who writes for boss@x.com" in dossier
 

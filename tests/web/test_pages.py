@@ -115,8 +115,11 @@ def test_a_dossier_shows_private_mail_and_what_changed(site):
     page = site.get("person", who="Archer, Ann", around="2024-02-01", days=120)
     assert "wrote 2 messages that left the organisation, and 1 to private addresses" in words(page)
     before, after = (words(half) for half in page.xpath("//section[@id='change']/div/div"))
-    assert "Wrote before 7:00 or from 19:002" in before and "annie@gmail.com (1) only before" in before
-    assert "Wrote before 7:00 or from 19:000" in after and "Cy Quiet (1) new" in after
+    assert (
+        "Wrote before 7:00 or from 19:002" in before
+        and "annie@gmail.com (1)" in before.split("Only before:")[1]
+    )
+    assert "Wrote before 7:00 or from 19:000" in after and "Cy Quiet (1)" in after.split("New:")[1]
 
 
 def test_people_are_found_by_the_start_of_a_name_in_any_order(site):

@@ -22,8 +22,8 @@ BRIEF_EXHIBITS = 3
 CAUTIONS = {
     "mailbox_owner": "Their mailbox was collected, so more of their mail is here than of other people's. "
     "That lifts them wherever mail or contacts are counted.",
-    "mail_missing": "Nearly all of their own mail is missing: many write to them, but little that they wrote "
-    "was collected. Their rank rests on what others sent them.",
+    "mail_missing": "Nearly all the mail that they wrote themselves is missing, although many write to them. "
+    "Their rank rests on what others sent them.",
     "automated": "Their mail looks automated: this may be a program.",
     "role_account": "This looks like a role or shared address, which several people may have used.",
 }
