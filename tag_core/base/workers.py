@@ -1,12 +1,13 @@
 """The one place where work is spread: over this machine's processes, or over an engine such as a cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
@@ -15,6 +16,9 @@ from tag_core.base.errors import TagError
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
+
+_WORTH_SPREADING = 20_000  # messages
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Engine(Protocol):
@@ -35,6 +39,16 @@ def worker_count() -> int:
             raise TagError(f"TAG_WORKERS must be a whole number from 1 up, not {asked!r}")
         return int(asked)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def workers_for(messages: int, workers: Workers = None) -> Workers:
+    """`workers` if any are named. Otherwise one, if starting processes would take longer than the work."""
+    return workers or (1 if messages < _WORTH_SPREADING else None)
+
+
+def collect_garbage_less_often() -> None:
+    """By default Python looks for cycles after every 700 new objects, which slows work on large batches."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def map_shards(
@@ -59,6 +73,20 @@ def map_shards(
         processes.pool.shutdown(cancel_futures=True)
 
 
+def drawn_ahead(items: Iterable[Result]) -> Iterator[Result]:
+    """The same items. While one is in use a thread draws the next, which pays where Arrow does the work.
+
+    The first is drawn by the caller, so it may take long and Ctrl-C still stops it.
+    """
+    items = iter(items)
+    drawn = list(islice(items, 1))
+    with ThreadPoolExecutor(1) as thread:
+        while drawn:
+            coming = thread.submit(list, islice(items, 1))
+            yield drawn.pop()
+            drawn = coming.result()
+
+
 def _in_order(
     engine: Engine, function: Callable[[Shard], Result], shards: Iterable[Shard]
 ) -> Iterator[Result]:
@@ -75,7 +103,7 @@ class _Processes:
     def __init__(self, count: int) -> None:
         self._count = count
         # Forking a process that has threads, as Arrow does, can deadlock.
-        self.pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
+        self.pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
 
     def slots(self) -> int:
         return self._count
@@ -84,12 +112,13 @@ class _Processes:
         return self.pool.submit(function, shard).result
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
 
     def wait(parent: Any) -> None:
         parent.join()
         os._exit(1)
 
+    collect_garbage_less_often()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, args=[multiprocessing.parent_process()], daemon=True).start()

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tag_core.base.disk_sort import in_groups_of, key_starts, sorted_on_disk
 from tag_core.base.store import open_table, table_writer
 from tag_core.base.subject_lines import without_reply_marks
+from tag_core.base.workers import Workers, drawn_ahead, map_shards, workers_for
 from tag_core.parse.own_words.quotes import forwarded_text
 
 TEXT_COLUMNS = ["subject", "text", "quoted"]
@@ -38,12 +40,23 @@ def text_columns(messages: Path, rows: np.ndarray) -> Iterator[pa.Table]:
             start += size
 
 
-def wordings(messages: Path, rows: np.ndarray) -> Iterator[pa.Array]:
-    for table in text_columns(messages, rows):
-        yield pa.array(map(wording, *(column.to_pylist() for column in table.columns)), pa.large_string())
+def wordings(messages: Path, rows: np.ndarray, workers: Workers = 1) -> Iterator[pa.Array]:
+    return map_shards(_wordings, map(_without_unused_quotes, text_columns(messages, rows)), workers)
 
 
-def write_texts(messages: Path, rows: np.ndarray, output: Path, read: bool) -> np.ndarray:
+def _without_unused_quotes(mail: pa.Table) -> pa.Table:
+    """Quotations are most of the bytes, and count only where the sender wrote nothing."""
+    written = pc.match_substring_regex(mail["text"], r"\w").fill_null(False)
+    return mail.set_column(TEXT_COLUMNS.index("quoted"), "quoted", pc.if_else(written, "", mail["quoted"]))
+
+
+def _wordings(mail: pa.Table) -> pa.Array:
+    return pa.array(map(wording, *mail.to_pydict().values()), pa.large_string())
+
+
+def write_texts(
+    messages: Path, rows: np.ndarray, output: Path, read: bool, workers: Workers = 1
+) -> np.ndarray:
     """Store the sorted distinct texts of the messages at `rows`, and return each one's row among them.
 
     With `read` off, as for a detector that reads no text, there are none.
@@ -53,7 +66,7 @@ def write_texts(messages: Path, rows: np.ndarray, output: Path, read: bool) -> n
     def listed() -> Iterator[pa.Table]:
         """A text that many mails share is listed once in each batch, with all of them."""
         done = 0
-        for texts in wordings(messages, rows) if read else ():
+        for texts in wordings(messages, rows, workers_for(len(rows), workers)) if read else ():
             table = pa.table({"text": texts, "mail": np.arange(done, done + len(texts))}).drop_null()
             yield table.group_by("text", use_threads=False).aggregate([("mail", "list")])
             done += len(texts)
@@ -69,6 +82,6 @@ def write_texts(messages: Path, rows: np.ndarray, output: Path, read: bool) -> n
             done += len(starts) - 1
 
     with table_writer(output, TEXTS) as writer:
-        for texts in in_groups_of(_ROW_GROUP, distinct()):
+        for texts in drawn_ahead(in_groups_of(_ROW_GROUP, distinct())):
             writer.write_table(texts)
     return places

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from tag_core.base.disk_sort import in_groups_of, key_starts, sorted_on_disk
 from tag_core.base.store import table_writer
-from tag_core.base.workers import Workers, map_shards
+from tag_core.base.workers import Workers, drawn_ahead, map_shards, workers_for
 from tag_core.parse.copy_index import COPY_ORDER, CopyIndex, index_copies
 from tag_core.parse.duplicates import is_mail
 from tag_core.parse.edges import edges_of
@@ -25,7 +25,6 @@ from tag_core.parse.threads import THREAD_COLUMNS, thread_starts
 from tag_core.read.schema import CONTENT
 
 ROW_GROUP = 4096
-_WORTH_SPREADING = 20_000  # messages; for fewer, starting processes takes longer than the work
 _GROUPED = pa.schema([*MESSAGES, ("endings", pa.list_(pa.int64()))])
 
 
@@ -37,18 +36,17 @@ def merge_sources(sources: Mapping[str, Path], folder: Path, workers: Workers = 
     """
     folder.mkdir(parents=True, exist_ok=True)
     index = index_copies(sources, folder)
-    threads = index.ids[thread_starts(index.copies(THREAD_COLUMNS), len(index.ids))]
+    threads = index.ids[thread_starts(drawn_ahead(index.copies(THREAD_COLUMNS)), len(index.ids))]
     carried = carried_ids(index)
-    if workers is None and len(index.ids) < _WORTH_SPREADING:
-        workers = 1
     uses: list[np.ndarray] = []
-    pieces = sorted_on_disk(_content(index, uses, workers), COPY_ORDER, folder)
+    pieces = sorted_on_disk(_content(index, uses, workers_for(len(index.ids), workers)), COPY_ORDER, folder)
+    merged = (_messages(piece, index, threads, carried) for piece in pieces)
     endings = None
     with (
         table_writer(folder / "messages.parquet", MESSAGES) as messages,
         table_writer(folder / "edges.parquet", EDGES) as edges,
     ):
-        for rows in in_groups_of(ROW_GROUP, (_messages(piece, index, threads, carried) for piece in pieces)):
+        for rows in drawn_ahead(in_groups_of(ROW_GROUP, merged)):
             if endings is None:  # sorting has now seen every text
                 endings = recurring_endings(np.concatenate(uses))
                 uses.clear()
