@@ -5,7 +5,10 @@ import re
 
 from tag_core.read.formats.mime.headers import header_text
 
-_UUENCODED = re.compile(rb"(?m)^begin [0-7]{3,4} ([^\r\n]++)\r?\n((?:[ -M`][ -`]*+\r?\n)++)\s*+end\b")
+# It looks back for the start of the line, because a pattern that starts with a fixed string is found sooner.
+_UUENCODED = re.compile(
+    rb"begin (?<![^\n]begin )[0-7]{3,4} ([^\r\n]++)\r?\n((?:[ -M`][ -`]*+\r?\n)++)\s*+end\b"
+)
 
 
 def unflowed(text: str, delete_space: bool) -> str:
@@ -38,6 +41,6 @@ def without_uuencoded(data: bytes) -> tuple[bytes, list[tuple[str, bytes]]]:
         return b""
 
     try:
-        return (_UUENCODED.sub(take, data) if b"begin " in data else data), files
+        return _UUENCODED.sub(take, data), files
     except binascii.Error:
         return data, []
