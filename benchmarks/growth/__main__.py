@@ -1,18 +1,34 @@
 """Time and memory by stage as the mail grows: python -m benchmarks.growth FOLDER --scale 1 10
 
 Scale 1 is Enron's size. Everyone is kept, and the encoder is the hashed one, which needs no model.
+After the first run it times the workspace, and then a run with one more mailbox of 1% of the size.
 """
 
 import argparse
+import subprocess
+import sys
 from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from benchmarks.growth.mail import address, write_mail
+from benchmarks.growth.mail import MESSAGES, address, mailboxes_at, word, write_mail, write_mailbox
 from benchmarks.timed import print_costs, run, timed_repro
 from tag_core.base.store import read_json
 
 SUBJECTS = range(2, 56, 2)
+QUERIES = [
+    "",
+    word(9000),
+    f"{word(900)} OR {word(901)} OR {word(902)}",
+    f'"{word(20)} {word(1)}"',
+    f"{word(100)} NEAR/5 {word(101)}",
+    f"{word(200)}*",
+    word(0),
+    f"from:{address(2)}",
+    "is:private date:2001-10",
+    f"{word(300)} -is:bulk",
+    f"subject:{word(400)}",
+]
 
 
 def make_case(folder: Path, scale: float) -> Path:
@@ -23,6 +39,11 @@ def make_case(folder: Path, scale: float) -> Path:
     options.append("--set=datasets.case.synthetic=true")
     run(folder, "tag", "init", case, *options)
     return case
+
+
+def add_mailbox(case: Path, scale: float) -> None:
+    write_mailbox(more := case.with_name("more"), scale, mailboxes_at(scale), round(MESSAGES * scale / 100))
+    run(case, "tag", "init", ".", f"--source={more}")
 
 
 def size_of(case: Path) -> str:
@@ -46,7 +67,10 @@ def main() -> None:
         parser.error(f"{used[0]} exists, and only a first run can be timed: remove it")
     for scale, folder in folders.items():
         print_costs(f"Scale {scale:g}", timed_repro(case := make_case(folder, scale)))
-        print(f"\n{size_of(case)}", flush=True)
+        print(f"\n{size_of(case)}\n", flush=True)
+        subprocess.run([sys.executable, "-m", "benchmarks.workspace", case, *QUERIES], check=True)
+        add_mailbox(case, scale)
+        print_costs(f"Scale {scale:g} with one more mailbox", timed_repro(case, "report@case"))
 
 
 if __name__ == "__main__":

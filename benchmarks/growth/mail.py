@@ -1,11 +1,14 @@
 """Seeded mail in the shape of Enron's, written quickly. Its words mean nothing."""
 
 import time
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 from pathlib import Path
+from random import Random
 
 import numpy as np
+
+from tag_core.base.workers import map_shards
 
 MESSAGES, PEOPLE, MAILBOXES = 200_000, 73_000, 150  # at scale 1
 COPIED = 0.625  # the share of messages that are in a second folder too
@@ -22,30 +25,40 @@ _NOTICE = (
 )
 
 
-def write_mail(folder: Path, scale: float, seed: int = 0) -> None:
+def write_mail(folder: Path, scale: float) -> None:
     """Fill `folder` with one pair of mbox files for each mailbox."""
-    firm, mailboxes = _Firm(scale, np.random.default_rng(seed)), max(round(MAILBOXES * scale), 1)
-    for box, numbers in enumerate(np.array_split(np.arange(round(MESSAGES * scale)), mailboxes)):
-        mails = [firm.mail(number) for number in numbers.tolist()]
-        (mailbox := folder / f"box{box}").mkdir(parents=True)
-        (mailbox / "inbox.mbox").write_text("".join(mails))
-        (mailbox / "archive.mbox").write_text("".join(mails[: round(COPIED * len(mails))]))
+    list(map_shards(partial(write_mailbox, folder, scale), range(mailboxes_at(scale))))
+
+
+def mailboxes_at(scale: float) -> int:
+    return max(round(MAILBOXES * scale), 1)
+
+
+def write_mailbox(folder: Path, scale: float, box: int, size: int | None = None) -> None:
+    """Its mail depends only on the scale and its number. By default it has an even share of the messages."""
+    firm, total, boxes = _Firm(scale, Random(box)), round(MESSAGES * scale), mailboxes_at(scale)
+    first = box * total // boxes
+    mails = list(map(firm.mail, range(first, first + size if size else (box + 1) * total // boxes)))
+    (mailbox := folder / f"box{box}").mkdir(parents=True)
+    (mailbox / "inbox.mbox").write_text("".join(mails))
+    (mailbox / "archive.mbox").write_text("".join(mails[: round(COPIED * len(mails))]))
 
 
 def address(person: int, alias: bool = False) -> str:
     """Low numbers are the busiest people. Two in five work at the firm."""
     first, last = _name(person)
-    domain = "firm" if person % 5 < 2 else _word(person % 997)
+    domain = "firm" if person % 5 < 2 else word(person % 997)
     return f"{first[0] if alias else first + '.'}{last}@{domain}.example"
 
 
 def _name(person: int) -> tuple[str, str]:
-    return _word(100 + person * 7919 % 1009), _word(6000 + person)
+    return word(100 + person * 7919 % 1009), word(6000 + person)
 
 
-def _word(number: int) -> str:
+def word(number: int) -> str:
+    """Low numbers are the commonest words."""
     rest, last = divmod(number, len(_SYLLABLES))
-    return (_word(rest) if rest else "") + _SYLLABLES[last]
+    return (word(rest) if rest else "") + _SYLLABLES[last]
 
 
 @lru_cache(maxsize=1 << 20)
@@ -53,33 +66,39 @@ def _mailbox(person: int, alias: bool) -> str:
     return f"{' '.join(_name(person)).title()} <{address(person, alias)}>"
 
 
+@cache
+def _prose() -> str:
+    rng = np.random.default_rng(0)
+    words = np.array([word(number) for number in range(50_000)], object)
+    drawn = words[(len(words) ** rng.random(2_000_000)).astype(int) - 1]  # Zipf's law
+    gaps = rng.choice(np.array([" ", "\n", ".\n\n"], object), len(drawn), p=[0.9, 0.085, 0.015])
+    return "".join(drawn + gaps)
+
+
 class _Firm:
-    def __init__(self, scale: float, rng: np.random.Generator) -> None:
-        self._rng, self._people = rng, max(round(PEOPLE * scale), 20)
+    def __init__(self, scale: float, rng: Random) -> None:
+        self._rng, self._people, self._prose = rng, max(round(PEOPLE * scale), 20), _prose()
         self._departments = max(self._people // DEPARTMENT, 1)
-        words = np.array([_word(number) for number in range(50_000)], object)
-        drawn = words[(len(words) ** rng.random(2_000_000)).astype(int) - 1]  # Zipf's law
-        gaps = rng.choice(np.array([" ", "\n", ".\n\n"], object), len(drawn), p=[0.9, 0.085, 0.015])
-        self._prose = "".join(drawn + gaps)
 
     def mail(self, number: int) -> str:
         rng = self._rng
         sender = int(WRITERS * self._people * rng.random() ** 6)
         if number % MASS_MAIL == MASS_MAIL // 2:
-            recipients = rng.choice(self._people, min(MASS_AUDIENCE, self._people), replace=False).tolist()
+            recipients = rng.sample(range(self._people), min(MASS_AUDIENCE, self._people))
         else:
             recipients = self._contacts(
-                sender, 1 if rng.random() < 0.55 else int(rng.lognormal(1.5, 1.3)) + 1
+                sender, 1 if rng.random() < 0.55 else int(rng.lognormvariate(1.5, 1.3)) + 1
             )
         named = [_mailbox(person, not person % ALIASED and not number % 2) for person in recipients]
-        to, cc = (",\n ".join(part) for part in np.split(np.array(named, object), [4 * len(named) // 5 + 1]))
+        in_to = 4 * len(named) // 5 + 1
+        to, cc = ",\n ".join(named[:in_to]), ",\n ".join(named[in_to:])
         date = time.gmtime(_FIRST_DAY + int(rng.random() * _SPAN))
         reply = rng.random() < 0.55
-        body = self._words(rng.lognormal(5.4, 1.55))
+        body = self._words(rng.lognormvariate(5.4, 1.55))
         if rng.random() < 0.05:
             body += f"\n\n{_NOTICE}"
         if reply:
-            earlier = self._words(rng.lognormal(6.7, 1.05)).replace("\n", "\n> ")
+            earlier = self._words(rng.lognormvariate(6.7, 1.05)).replace("\n", "\n> ")
             body += f"\n\nOn {time.asctime(date)}, {named[0]} wrote:\n> {earlier}"
         return (
             f"From {address(sender)} {time.asctime(date)}\nMessage-ID: <{number}@firm.example>\n"
