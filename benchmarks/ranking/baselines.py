@@ -92,7 +92,7 @@ def released(evidence: Evidence, checkout: Path) -> Iterator[Rank]:
             pq.write_table(getattr(evidence.network, name), Path(folder, f"{name}.parquet"))
         pq.write_table(evidence.centrality, Path(folder, "centrality.parquet"))
         np.savez(Path(folder, "vectors.npz"), evidence.text_rows, *evidence.vector_blocks())
-        command = [checkout / ".venv/bin/python", Path(__file__).with_name("released.py"), folder]
+        command = [checkout / ".venv/bin/python", Path(__file__).with_name("released.py"), Path(folder)]
         environment = os.environ | {"PYTHONPATH": str(checkout)}
         with subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment

@@ -28,7 +28,13 @@ TABLES = {
     "baselines": ["default", "released", "provisional", "degree", "pagerank"],
     "pygod": [f"PyGOD {name}" for name in baselines.PYGOD],
     "views": ["default", *VIEWS, *(f"default without {view}" for view in VIEWS)],
-    "network": ["nearby", *(f"nearby, {name}" for name in NETWORKS), "default, no edge text", "radius"],
+    "network": [
+        "nearby",
+        *(f"nearby, {name}" for name in NETWORKS),
+        "radius",
+        "default",
+        *(f"default, {name}" for name in ("no edge text", "euclidean 32", "hyperbolic 32")),
+    ],
     "loop": ["default", "default, never ranked again", "default, cleared people ignored", "released"],
 }
 
@@ -43,9 +49,9 @@ class Systems:
 
     @cached_property
     def _released(self) -> Rank | None:
-        return self._checkout and self._stack.enter_context(
-            baselines.released(self._evidence, self._checkout)
-        )
+        if not self._checkout:
+            return None
+        return self._stack.enter_context(baselines.released(self._evidence, self._checkout))
 
     def __getitem__(self, name: str) -> Rank | None:
         evidence, default = self._evidence, _scores(self._default)
@@ -63,7 +69,7 @@ class Systems:
                 return _scores(Detector(bare, name, TrainSettings(), PROVISIONAL))
             case ["radius"]:  # on the ball, the nearer to the centre the higher
                 points = self._trained("hyperbolic 8").points
-                return points and (lambda guides: -(points.coordinates**2).sum(1))
+                return (lambda guides: -(points.coordinates**2).sum(1)) if points else None
             case ["default"]:
                 return default
             case ["default", "never ranked again"]:

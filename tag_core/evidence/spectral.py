@@ -1,7 +1,6 @@
 """The leading eigenvectors of the ties, which place people of one community close together."""
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import qr
 
 from tag_core.evidence.profiles import unit
@@ -19,14 +18,17 @@ def spectral_axes(ties: Ties) -> np.ndarray:
     people on the fringe (regularised spectral clustering; Qin and Rohe, 2013).
     """
     people = len(ties.totals)
-    scale = ((ties.totals + ties.totals.mean()) ** -0.5).astype(np.float32)
-    graph = sparse.diags_array(scale) @ ties.strengths @ sparse.diags_array(scale)
+    scale = ((ties.totals + ties.totals.mean()) ** -0.5).astype(np.float32)[:, None]
+
+    def spread(columns: np.ndarray) -> np.ndarray:
+        return scale * (ties.strengths @ (scale * columns))
+
     count = min(AXES, max(people // PEOPLE_PER_AXIS, 2))
     basis = np.random.default_rng(0).standard_normal((people, min(count + SPARE_AXES, people)), np.float32)
     for _ in range(ROUNDS):  # subspace iteration, shifted so that negative eigenvalues fade
         for _ in range(STEPS):
-            basis += 2 * (graph @ basis)
+            basis += 2 * spread(basis)
         basis = qr(basis, mode="economic", overwrite_a=True, check_finite=False)[0].copy(order="C")
-    values, vectors = np.linalg.eigh(basis.T @ (graph @ basis))
+    values, vectors = np.linalg.eigh(basis.T @ spread(basis))
     axes = basis @ (vectors[:, -count:] * values[-count:].clip(0))
-    return unit(axes * np.float32(1e3) * (np.diff(graph.indptr) > 0)[:, None])
+    return unit(axes * np.float32(1e3) * (np.diff(ties.strengths.indptr) > 0)[:, None])

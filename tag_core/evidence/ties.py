@@ -27,11 +27,14 @@ class Ties:
         self.mail_weights = privacy(network) * (party.sum(axis=0) <= MAX_PARTIES)
         small = np.flatnonzero(self.mail_weights)
         rooted = party[:, small] @ sparse.diags_array(np.sqrt(self.mail_weights[small]))
-        shared = sparse.csr_array(rooted @ rooted.T)
-        shared = shared - sparse.diags_array(shared.diagonal())
-        shared.sort_indices()
-        self.strengths: sparse.csr_array = shared.sqrt()  # people by people, symmetric
-        self.totals = self.strengths.sum(axis=1, dtype=np.float64) + 1e-9
+        rooted.indices, rooted.indptr = sparse.safely_cast_index_arrays(rooted, np.int32)
+        ties = sparse.csr_array(rooted @ rooted.T)  # the largest thing in memory, so it is changed in place
+        ties.data[ties.indices == np.arange(len(network), dtype=np.int32).repeat(np.diff(ties.indptr))] = 0
+        ties.eliminate_zeros()
+        ties.sort_indices()
+        np.sqrt(ties.data, out=ties.data)
+        self.strengths: sparse.csr_array = ties  # people by people, symmetric
+        self.totals = (ties @ np.ones(len(network), np.float32)).astype(np.float64) + 1e-9
 
     def route(self, person: int, subjects: np.ndarray) -> Route | None:
         """The likeliest walk of one or two steps from another known subject to this person."""

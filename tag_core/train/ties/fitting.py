@@ -31,7 +31,8 @@ class TieFit:
 def fit_ties(evidence: Evidence, settings: TieSettings, seed: int) -> TieFit:
     with _repeatable(seed):
         blocks = tie_inputs(evidence, settings.edge_text)
-        shared = evidence.ties.strengths.power(2)  # the weight of the mail that two people share
+        ties = evidence.ties.strengths  # squared, a tie is the weight of the mail that two people share
+        shared = sparse.csr_array((ties.data**2, ties.indices, ties.indptr), ties.shape)
         model = TieModel(sum(block.shape[1] for block in blocks), settings)
         if shared.nnz:
             _train(model, blocks, TieSampler(shared, seed), settings)

@@ -1,7 +1,6 @@
 """What the tie model reads of each person: their own features, and their edges already pooled."""
 
 import numpy as np
-from scipy import sparse
 
 from tag_core.evidence.evidence import Evidence, standardised
 from tag_core.evidence.profiles import privacy
@@ -23,8 +22,7 @@ def tie_inputs(evidence: Evidence, edge_text: bool) -> list[np.ndarray]:
     mail = np.column_stack([network.wrote.sum(axis=1), network.received.sum(axis=1), ties.totals])
     counts = standardised(np.hstack([evidence.log_centralities, np.log1p(mail), _dates(network)]))
     own = [axes, counts.astype(np.float32)]
-    mean = sparse.diags_array((1 / ties.totals).astype(np.float32)) @ ties.strengths
-    blocks = [*own, *(mean @ block for block in own)]
+    blocks = [*own, *(ties.strengths @ block / ties.totals[:, None].astype(np.float32) for block in own)]
     if edge_text and evidence.has_text:
         text = evidence.profiles.reshape(len(evidence), 2, -1)[:, :, :TEXT_AXES].reshape(len(evidence), -1)
         spread = np.sqrt(np.einsum("ij,ij->i", text, text).mean() / text.shape[1])

@@ -7,7 +7,9 @@ from scipy import sparse
 class TieSampler:
     def __init__(self, strengths: sparse.csr_array, seed: int) -> None:
         self._rng, self._others = np.random.default_rng(seed), strengths.indices
-        self._edges = np.append(0.0, strengths.data.cumsum(dtype=np.float64))  # tie k spans edges k to k + 1
+        self._edges = np.zeros(strengths.nnz + 1)  # tie k spans the edges k to k + 1
+        self._edges[1:] = strengths.data
+        self._edges.cumsum(out=self._edges)
         self._spans = self._edges[strengths.indptr]  # and so do a person's ties
         self._tied = np.flatnonzero(np.diff(strengths.indptr))
 
