@@ -12,9 +12,9 @@ from typing import Any
 
 from tag_case.runtime.declared import Declared
 from tag_case.runtime.params import load_yaml, pin_params
-from tag_case.runtime.workspace import PARAMS
+from tag_case.runtime.workspace import PARAMS, SHARING_GUARDS
 from tag_core.base.errors import TagError
-from tag_core.base.store import remove
+from tag_core.base.store import remove, write_bytes
 
 _CLAIMS = Path(".dvc", "tmp", "rwlock")  # the paths of the stages that DVC is running
 
@@ -35,6 +35,9 @@ class Inputs:
         paths = {os.path.abspath(path) for path in (*self.declared.deps, *self.declared.outs)}  # noqa: PTH100
         if (claimed := _claimed()) and not paths <= claimed:
             raise InputChanged(PARAMS)
+        self._guards = [
+            Path(path) for path in claimed | paths if Path(path).parent.match(str(SHARING_GUARDS))
+        ]
         self._stamps = {dep: _stamps(dep) for dep in self.declared.deps}
 
     def changed_file(self) -> Path | None:
@@ -43,6 +46,11 @@ class Inputs:
     def require_same_settings(self) -> None:
         if _declared(self.declared.stage, load_yaml(PARAMS)) != self.declared:
             raise InputChanged(PARAMS)
+
+    def write_guards(self) -> None:
+        """The outputs that a case has while it shares its text, and that no stage knows of."""
+        for guard in self._guards:
+            write_bytes(guard, b"\n")
 
     def discard_outputs(self) -> None:
         for path in set(self.declared.outs) - set(self.declared.kept_outs):

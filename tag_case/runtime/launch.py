@@ -51,6 +51,7 @@ def _run_watched(stage: str, step: str, *names: str) -> Path | None:
     else:
         if TO_FORGET.exists() and case_folder() == Path.cwd():
             importlib.import_module("tag_case.setup.memories").forget_vectors()
+        inputs.write_guards()
         leave_receipt(stage, saw)
     return changed
 

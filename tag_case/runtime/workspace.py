@@ -15,6 +15,7 @@ MATTERS = Path("matters")
 LOCAL = Path(".tag")  # this machine's state, in neither git nor DVC
 VECTORS = LOCAL / "vectors"
 TO_FORGET = LOCAL / "vectors-to-forget"  # it exists while VECTORS has some of a source that was removed
+SHARING_GUARDS = Path("data", ".shared")  # see tag_case/setup/sharing.py
 ENCODER = Path("data", ".encoder")
 DOWNLOADS, SAMPLES, SCANS = Path("data", "downloads"), Path("data", "samples"), Path("data", ".scans")
 

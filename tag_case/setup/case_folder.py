@@ -59,7 +59,7 @@ def write_case(case: Path, params: CaseParams, whole_urls: dict[str, str], label
     for name, url in whole_urls.items():
         keep_query(case, name, url)
     write_bytes(case / PARAMS, params.text().encode())
-    write_bytes(case / STAGES, _pipeline(case, settings))
+    write_bytes(case / STAGES, _pipeline(case, settings).encode())
     for name, target in _CODE.items():
         (case / name).unlink(missing_ok=True)
         (case / name).symlink_to(target, target_is_directory=True)
@@ -90,9 +90,9 @@ def _as_csv(labels: Path) -> bytes:
     return as_csv(labels, ["person", "label"])
 
 
-def _pipeline(case: Path, settings: Params) -> bytes:
+def _pipeline(case: Path, settings: Params) -> str:
     """dvc.yaml, with the two choices that DVC cannot take from params.yaml."""
-    pipeline = (PIPELINE / STAGES).read_bytes()
+    pipeline = (PIPELINE / STAGES).read_text(encoding="utf-8")
     if any(needs_scan_in_every_run(case, Path(source.path)) for source in settings.sources.values()):
         pipeline = pipeline.replace(ONLY_IF_CHANGED, IN_EVERY_RUN)
     return sharing_text(pipeline) if settings.share_text else pipeline

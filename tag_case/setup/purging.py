@@ -10,15 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from tag_case.runtime.records import drop_last_runs, dvc_repository, hashes, last_runs, recorded_params
-from tag_case.runtime.workspace import DOWNLOADS, LOCAL, SCANS, Dataset
+from tag_case.runtime.workspace import DOWNLOADS, LOCAL, SCANS, VECTORS, Dataset
 from tag_case.setup.memories import forget_answers, forget_vectors_later
 from tag_case.setup.schema import Params
 from tag_case.sources.privacy import DVC_DATABASES
-from tag_case.sources.survey import Survey, memo
+from tag_case.sources.queries import URLS
+from tag_case.sources.survey import HASHES, Survey, memo
 from tag_core.base.errors import TagError
 from tag_core.base.store import read_json, remove
 from tag_core.read.schema import RECORD_FILE
 
+# Any other folder in .tag is taken for a cache of something that was worked out from the mail.
+_NOT_CACHES = (DVC_DATABASES, VECTORS, URLS, HASHES)
 _IN_DATA = re.compile(r"data(/[^./][^/]*)+")
 
 
@@ -71,6 +74,8 @@ def purge_history(stages: list[str]) -> None:
     for database in (file for folder in databases for file in folder.glob("hashes/local/cache.db")):
         with closing(sqlite3.connect(database, isolation_level=None)) as names:  # of the sources' files
             names.executescript("DELETE FROM Cache; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+    for cache_folder in (path for path in LOCAL.glob("*") if path.is_dir() and path not in _NOT_CACHES):
+        remove(cache_folder)
     forget_answers(LOCAL / "answers.sqlite")
     drop_last_runs(stages)  # last of all, so that a purge that is killed starts again
 

@@ -14,6 +14,7 @@ from tag_core.base.errors import TagError
 from tag_core.base.store import read_json, write_json
 from tag_core.read.walk import source_hash
 
+HASHES = LOCAL / "hashes"
 MOST_FOR_DVC = 20_000  # files; DVC takes several times as long as a scan to go through a folder
 _TROUBLES_DVC = re.compile("[\ud800-\udfff]|/\\.dvcignore$")  # a name that is not UTF-8, or one of its own
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # which file managers leave in an empty mount point
@@ -57,7 +58,7 @@ class Survey:
 
 
 def memo(name: str) -> Path:
-    return LOCAL / "hashes" / f"{name}.json"
+    return HASHES / f"{name}.json"
 
 
 def _files(top: str) -> Iterator[str]:

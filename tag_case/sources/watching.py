@@ -14,7 +14,7 @@ from tag_case.runtime.workspace import DOWNLOADS, LOCK, SAMPLES, SCANS, STAGES
 from tag_case.sources.survey import Survey
 from tag_core.base.store import remove
 
-ONLY_IF_CHANGED, IN_EVERY_RUN = b"always_changed: false", b"always_changed: true"  # in dvc.yaml
+ONLY_IF_CHANGED, IN_EVERY_RUN = "always_changed: false", "always_changed: true"  # in dvc.yaml
 
 
 def needs_scan_in_every_run(case: Path, source: Path) -> bool:
@@ -27,7 +27,7 @@ def show_to_dvc(name: str, source: Path, suits_dvc: bool) -> None:
         remove(path)
     here.mkdir()
     route = Path(here.name)
-    if _is_made_by_a_stage(source) or IN_EVERY_RUN in STAGES.read_bytes():
+    if _is_made_by_a_stage(source) or IN_EVERY_RUN in STAGES.read_text(encoding="utf-8"):
         target = STAGES
     elif suits_dvc:
         target = source
@@ -39,9 +39,11 @@ def show_to_dvc(name: str, source: Path, suits_dvc: bool) -> None:
     home.symlink_to(SAMPLES.absolute())  # moving the case breaks this, so that a scan comes first
 
 
-def scan_again(name: str = "*") -> None:
-    for probe in SCANS.glob(f"{name}.probe"):
-        remove(probe)
+def scan_again(name: str | None = None) -> None:
+    """That source, or all."""
+    for probe in SCANS.glob("*.probe"):
+        if name in (None, probe.stem):
+            remove(probe)
 
 
 def _is_made_by_a_stage(source: Path) -> bool:

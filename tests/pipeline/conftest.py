@@ -19,7 +19,7 @@ from tag_case import cli
 
 BIN = Path(sys.executable).parent
 QUICK = ["embed.model=hashed", "train.autoencoder.epochs=3", "evaluate.seeds=2", "report.leads=5"]
-HOUSEKEEPING = {"link", "check", "scan", "marks", "sharing", "summary"}
+HOUSEKEEPING = {"link", "check", "scan", "marks", "summary"}
 
 
 class Case:

@@ -89,10 +89,11 @@ def test_kills_a_full_disk_and_damage_leave_the_result_as_it_would_have_been(fir
     case.start(case.folder / "mail")
     steps = set(re.findall(r"Running stage '(\w+)", first_run.output))
 
+    case.repro("scan")
     python = case.folder / ".tag/python"
     launcher = python.read_text()
     python.write_text(launcher.replace("exec", "ulimit -f 8\nexec"))
-    assert re.search(r"cannot write \S+copies.parquet.*free some space", case.run("dvc", "repro", ok=False))
+    assert re.search(r"cannot write \S+\.parquet.*free some space", case.run("dvc", "repro", ok=False))
     assert not results(case)
     python.write_text(launcher)
 

@@ -1,9 +1,10 @@
 import json
 import subprocess
 import sys
-import sysconfig
 import venv
+from pathlib import Path
 
+import pyarrow
 import pytest
 
 from tests.imports import ROOT
@@ -17,7 +18,7 @@ def install(folder, requirement):
     (packages,) = folder.glob("lib/*/site-packages")
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
     subprocess.run([*pip, "install", "-q", "--no-deps", requirement], check=True)
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "borrowed.pth").write_text(str(Path(pyarrow.__file__).parents[1]))
     return folder / "bin/tag"
 
 

@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 
 import pytest
 
@@ -11,7 +12,8 @@ def test_a_first_run_shows_its_results_early_and_ends_with_a_summary(first_run):
     assert "not in the graph: p999@firm.example" in output and "1 skipped" in output
     assert "broken." in (first_run.folder / "reports/case/skipped.csv").read_text()
     assert {"p12@firm.example", "p13@firm.example"} <= {row["person"] for row in first_run.people[:16]}
-    ending = "\n".join([line for line in output.splitlines() if line][-7:])
+    ending = output.partition("stages/run summary case")[2].partition("Use `dvc push`")[0]
+    assert steps[-1] == "summary" and len(list(filter(None, ending.splitlines()))) <= 5  # one is DVC's
     assert "first run is ready. Messages: 600. People ranked: 150." in ending and "index.html" in ending
     assert "first run" in (first_run.folder / "reports/case/index.html").read_text()
 
@@ -32,11 +34,12 @@ def test_each_change_reruns_only_what_depends_on_it(finished):
         labels.write("p12@firm.example,1\n")
     assert case.repro() == ["train", "calibrate", "report", "evaluate"]
 
-    assert "not in the graph" in case.run(case.tag, "label", "typo@firm.example", "subject", ok=False)
+    assert "nobody in the mail" in case.run(case.tag, "label", "typo@firm.example", "subject", ok=False)
     assert "conflicting" in case.run(case.tag, "label", "p1@firm.example", "cleared", ok=False)
     case.run(case.tag, "label", "P13@firm.example", "subject", "--reason", "read the dossier")
     assert case.repro() == ["train", "calibrate", "report"]
-    assert "5 guide the ranking and 9 calibrate" in case.output
+    roles = Counter(row["role"] for row in case.people if row["role"])
+    assert roles == {"guide": 6, "calibration": 8}  # whoever was found through the ranking only guides
 
     case.add_mail()
     assert case.repro("embed")[:2] == ["read", "parse"]

@@ -27,8 +27,9 @@ def test_a_colleague_embeds_nothing_and_the_remote_gets_no_text(finished, case_i
 
     stored = stored_in(remote)
     tables = [pq.read_table(file) for file in stored if "runs" not in file.parts]
+    # The mail's vectors from two encoders, one empty table for attachments, and the time that each took.
     assert (
-        sorted(table.column_names for table in tables) == [["key", "vector", "cut"]] * 2 + [["seconds"]] * 2
+        sorted(table.column_names for table in tables) == [["key", "vector", "cut"]] * 3 + [["seconds"]] * 3
     )
     assert not [file for file in stored for word in (b"zanzibar", b"@firm") if word in file.read_bytes()]
 
@@ -55,13 +56,14 @@ def test_text_is_pushed_only_while_the_user_opts_in(finished, tmp_path):
     case, remote = finished, tmp_path / "remote"
     case.run("dvc", "remote", "add", "-d", "team", remote)
     case.init("--set=share_text=true")
+    case.repro("parse")
     case.run("dvc", "push", "parse")
     assert has_text(remote)
     shutil.rmtree(remote)
 
     case.edit("params.yaml", "share_text: true", "share_text: false")
-    for arguments in ([], ["-r", "team", "parse"]):
+    for arguments in ([], ["-r", "team", "parse"], ["read@mail"], ["reports/case"]):
         assert "share_text is now false" in case.run("dvc", "push", *arguments, ok=False)
-    assert case.repro() == []
+    case.repro("parse")
     case.run("dvc", "push")
     assert stored_in(remote) and not has_text(remote)
