@@ -30,7 +30,7 @@ class Declared:
             entry = entry["do"]
 
         def filled(text: str) -> str:
-            return re.sub(r"\$\{(.*?)\}", lambda name: str(_value(names, name[1])), text)
+            return re.sub(r"\$\{(.*?)\}", lambda name: _as_text(_value(names, name[1])), text)
 
         outs: dict[Path, dict[str, Any]] = {}
         for out in (out for kind in ("outs", "metrics", "plots") for out in entry.get(kind, [])):
@@ -45,6 +45,10 @@ class Declared:
             [path for path, flags in outs.items() if flags.get("persist")],
             params if whole_file else {key: _value(params, key) for key in map(filled, keys)},
         )
+
+
+def _as_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _value(tree: dict[str, Any], dotted: str) -> Any:

@@ -38,8 +38,9 @@ def test_each_change_reruns_only_what_depends_on_it(finished):
     assert "conflicting" in case.run(case.tag, "label", "p1@firm.example", "cleared", ok=False)
     case.run(case.tag, "label", "P13@firm.example", "subject", "--reason", "read the dossier")
     assert case.repro() == ["train", "calibrate", "report"]
-    roles = Counter(row["role"] for row in case.people if row["role"])
-    assert roles == {"guide": 6, "calibration": 8}  # whoever was found through the ranking only guides
+    roles = {row["person"]: row["role"] for row in case.people if row["role"]}
+    assert Counter(roles.values()) == {"guide": 7, "calibration": 7}
+    assert roles["p12@firm.example"] == roles["p13@firm.example"] == "guide"  # the ranking led to them
 
     case.add_mail()
     assert case.repro("embed")[:2] == ["read", "parse"]

@@ -115,7 +115,9 @@ def test_a_removed_source_leaves_no_trace_and_costs_no_vector(finished, tmp_path
     case, before, vectors = finished, (finished.folder / "params.yaml").read_text(), remembered(finished)
     (tmp_path / "privileged").mkdir()
     (tmp_path / "privileged/quixotic.eml").write_text(SECRET)
-    attached = 'Content-Type: text/plain\nContent-Disposition: attachment; filename="a.txt"\n\n'
+    attached = (
+        'Subject: file\nContent-Type: text/plain\nContent-Disposition: attachment; filename="a.txt"\n\n'
+    )
     for name, words in (("privileged/a.eml", "quixotic"), ("finished/mail/inbox/a.eml", "harmless")):
         (tmp_path / name).write_text(
             SECRET.partition("To:")[0] + f"To: p2@firm.example\n{attached}A {words} file.\n"
@@ -126,14 +128,14 @@ def test_a_removed_source_leaves_no_trace_and_costs_no_vector(finished, tmp_path
     with answer_memory(case.folder / ".tag/answers.sqlite") as answers:
         answers.keep({"prompt": 1}, Answer("7"))
         answers.keep({"prompt": 2}, Answer("It says quixotic"))
-    assert len(holders(case, "quixotic")) > 8 and len(remembered(case) - vectors) == 3
+    assert len(holders(case, "quixotic")) > 8 and len(remembered(case) - vectors) == 5
 
     (case.folder / "params.yaml").write_text(before)
-    assert "read" not in case.repro("embed") and "Embedded 0 new texts and reused 601" in case.output
+    assert "read" not in case.repro("embed") and "Embedded 0 new texts and reused 602" in case.output
     assert holders(case, "quixotic") == holders(case, "counsel@") == []
     assert (
         vectors < remembered(case)
-        and len(remembered(case)) == 601
+        and len(remembered(case)) == 602
         and (tmp_path / "privileged/quixotic.eml").exists()
     )
     with closing(sqlite3.connect(case.folder / ".tag/answers.sqlite")) as kept:

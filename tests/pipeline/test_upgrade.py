@@ -10,8 +10,10 @@ import pytest
 import yaml
 from dvc.repo import Repo
 
+from tag_core.embed.corpus import embed_corpus
+from tag_core.embed.settings import EmbedSettings
+
 USERS_OWN = ["labels.csv", "decisions.csv", "merges.csv", ".dvc/config"]
-ONLY_THE_MISREAD_MAIL = "Embedded 1 new texts and reused 60"
 
 
 @pytest.fixture
@@ -43,9 +45,11 @@ def test_an_upgrade_keeps_all_that_the_user_stored(old):
     assert {key: now[key] for key in settings} == settings | {"format": 2} and "# a note of my own" in text
 
     old.repro("report")
-    assert ONLY_THE_MISREAD_MAIL in old.output and old.contents(*USERS_OWN) == own
+    assert "Embedded 1 new texts and reused 60" in old.output  # one mail was misread
+    assert old.contents(*USERS_OWN) == own
     labelled = {row["person"] for row in old.people if row["label"]}
     assert labelled == {f"p{number}@firm.example" for number in (1, 2, 3)} and len(old.people) == 19
+    assert {row["role"] for row in old.people if row["label"]} == {"guide"}  # as in the old ranking
     for message in earlier:
         if message["subject"] in ("stub", "item0", "item59"):
             assert message["subject"] in old.run(old.tag, "search", "--show", message["message"])
@@ -63,19 +67,20 @@ def test_an_upgrade_keeps_all_that_the_user_stored(old):
 
 
 @pytest.mark.parametrize("place", ["cache", "remote"])
-def test_vectors_are_found_wherever_they_are(old, place):
+def test_vectors_are_found_wherever_they_are(old, place, tmp_path):
+    texts = (old.folder / "data/case/texts.parquet").rename(tmp_path / "texts.parquet")
     for folder in (".tag", "data", ".dvc/cache" if place == "remote" else "../remote"):
         shutil.rmtree(old.folder / folder)
     old.init()
-    old.repro("embed")
-    assert ONLY_THE_MISREAD_MAIL in old.output
+    settings, memory = EmbedSettings(model="hashed"), old.folder / ".tag/vectors"
+    assert embed_corpus(texts, tmp_path / "vectors.parquet", settings, memory) == (0, 61)
 
 
 def test_a_case_upgrades_while_a_source_is_unplugged(old, tmp_path):
     earlier = {row["message"] for row in messages(old)}
     (old.folder / "more").rename(tmp_path / "drive")
     old.init()
-    old.repro("index", "embed")
+    old.repro("embed")
     assert "Embedded 0 new texts and reused 61" in old.output
     earlier |= {row["message"] for row in messages(old)}
     (tmp_path / "drive").rename(old.folder / "more")
