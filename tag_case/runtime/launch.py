@@ -15,6 +15,7 @@ from tag_case.runtime.no_pandas import without_pandas
 from tag_case.runtime.room import room_for_outputs
 from tag_case.runtime.running import one_line_errors, printable
 from tag_case.runtime.workspace import TO_FORGET, case_folder, require_usable_path
+from tag_core.base.workers import collect_garbage_less_often
 
 TRIES = 3  # of a stage whose files keep changing
 _TRY = "TAG_STAGE_TRY"
@@ -22,6 +23,7 @@ _GRACE_SECONDS = 2  # for a stage to remove its scratch files once DVC is gone
 
 
 def main(parent: str, step: str, *names: str) -> None:
+    collect_garbage_less_often()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     threading.Thread(target=_end_with, args=[int(parent)], daemon=True).start()
     with one_line_errors(), discarding_damage():
