@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path, PurePosixPath
-from typing import IO, Protocol
+from typing import IO, NamedTuple, Protocol
 
 import pyarrow as pa
 
@@ -61,9 +61,8 @@ class SourceFile:
             yield copy
 
 
-@dataclass(frozen=True, slots=True)
-class RawMail:
-    """One copy of a mail, as RFC 822 bytes."""
+class RawMail(NamedTuple):
+    """One copy of a mail, as RFC 822 bytes. As a tuple it is quick to send to a worker."""
 
     path: str
     data: bytes

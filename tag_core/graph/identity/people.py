@@ -41,7 +41,7 @@ def identify(
     )
     if unknown := [address for address in ruled if address not in number]:
         raise TagError(f"the merges file names addresses that are in no message: {', '.join(unknown[:10])}")
-    profiles = {address: profile(address, seen.get(address, {})) for address in number}
+    profiles = {address: profile(address, seen.pop(address, {})) for address in number}
     proposed = alias_merges(profiles, Contacts(traffic, number)) if settings.merge_aliases else ()
     sent, received = traffic.count(traffic.sender), traffic.count(traffic.target)
 

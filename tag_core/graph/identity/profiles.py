@@ -13,7 +13,7 @@ _NAMES_OF_A_SHARED_ADDRESS = 5
 T = TypeVar("T", str, Name)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Profile:
     display: str = ""  # the usual display name
     name: Name | None = None  # the one person who uses it, where that is clear

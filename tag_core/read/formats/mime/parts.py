@@ -41,6 +41,7 @@ class Part(Message):
         super().__init__(**options)
         self._depth, self._tree_size = 0, [1]
         self._fields: Fields = {}
+        self._kind = ""
 
     def attach(self, payload: Any) -> None:
         payload._depth, payload._tree_size = self._depth + 1, self._tree_size
@@ -56,6 +57,8 @@ class Part(Message):
             if value.count(" ") > value.count("; ") or "\t" in value:
                 value = _NO_SEMICOLON.sub("; ", value)
             self._fields[name] = value
+            if name == "content-type" and (found := _TYPE.match(value)):
+                self._kind = found[1].lower()
             super().set_raw(name, value)
 
     def field(self, name: str) -> str:
@@ -63,8 +66,7 @@ class Part(Message):
 
     @property
     def kind(self) -> str:
-        found = _TYPE.match(self.field("content-type"))
-        return found[1].lower() if found else self.get_default_type()
+        return self._kind or self.get_default_type()
 
     def get_content_type(self) -> str:
         """The parser would take an attached mail apart, so it is told that there is none."""

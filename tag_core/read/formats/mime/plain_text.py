@@ -41,6 +41,6 @@ def without_uuencoded(data: bytes) -> tuple[bytes, list[tuple[str, bytes]]]:
         return b""
 
     try:
-        return _UUENCODED.sub(take, data), files
+        return (_UUENCODED.sub(take, data) if b"begin " in data else data), files
     except binascii.Error:
         return data, []
