@@ -12,7 +12,7 @@ import yaml
 
 from stages import embed, texts
 from tag_case import cli
-from tag_core.base.store import table_writer, write_table
+from tag_core.base.store import FORMAT_VERSION, table_writer, write_table
 from tag_core.extract.schema import DOCUMENTS
 from tag_core.graph.build import build_network
 from tag_core.graph.settings import Scope
@@ -59,7 +59,8 @@ def make_index(data, messages, scope=None):
 def make_case(root, messages, scope=None):
     index = make_index(root / "data" / "case", messages, scope)
     build_features(index, index.folder)
-    params = {"detector": "default", "embed": {"model": "hashed"}, "datasets": {"case": {}}}
+    params = {"format": FORMAT_VERSION, "detector": "default", "embed": {"model": "hashed"}}
+    params["datasets"] = {"case": {}}
     (root / "params.yaml").write_text(yaml.safe_dump(params))
     with chdir(root):
         texts.main("case")
