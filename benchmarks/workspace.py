@@ -57,19 +57,19 @@ def work(visitor: Visitor, queries: list[str]) -> None:
     random = np.random.default_rng(0)
     visitor.open("first page", "search")
     visitor.wait_until_idle()
-    for query in queries:
+    for query in queries * 2:
         page = visitor.open("search", "search?" + urlencode({"q": query}))
         for kind, path in [
             ("filter", "//aside//a/@href"),
             ("open a message", "//section[@id='list']//li/a/@href"),
         ]:
-            for address in random.permutation(page.xpath(path))[:4]:
+            for address in random.permutation(page.xpath(path))[:2]:
                 visitor.open(kind, address)
     page = visitor.open("start a matter", "matter", {"name": "benchmark", "query": queries[1]})
     for turn in range(ROUNDS):
         form = dict(page.get_element_by_id("marks").form_values())
         page = visitor.open("mark", "mark", form | {"grade": ["relevant", "irrelevant"][turn % 2]})
-    for name in ("queue", "people", "chronology", "recall", "coverage", "network", "guarantee") * 3:
+    for name in ("queue", "people", "chronology", "recall", "coverage", "network", "guarantee") * 6:
         visitor.open("other pages", f"{name}?matter=benchmark")
     people = []
     for order in ("", "sort=Messages&down=1", "sort=Person", "start=2000", "show=outside", "q=john") * 2:
