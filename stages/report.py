@@ -27,6 +27,7 @@ from tag_core.review.review import Review
 SECTIONS = (
     "detector",
     "parse",
+    "extract",
     "graph",
     "centrality",
     "brokers",
