@@ -15,7 +15,7 @@ from tag_core.report.person import Person
 from tag_core.search.messages import Message
 
 MAX_LISTED = 20_000  # people in the table, beside those who have a dossier
-MAX_FLAGGED, MAX_SUBJECTS = 500, 200  # who get a dossier for that reason alone
+MAX_FLAGGED, MAX_SUBJECTS = 300, 100  # who get a dossier for that reason alone
 MAX_MESSAGES = 2500  # beyond these, each count of mail with a known subject gets only one message
 MAX_IN_A_LIST = 10
 
