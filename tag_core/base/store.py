@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -27,7 +28,7 @@ Columns = Sequence[str] | None
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block ends without an error."""
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    scratch = path.with_name(f".{path.name}.{threading.get_native_id()}.{os.getpid()}.partial")
     with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         _sweep(path.parent.absolute(), ".*.partial")
