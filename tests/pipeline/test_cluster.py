@@ -18,7 +18,7 @@ from distributed import Client
 
 from tag_core.base import cluster as engine
 from tag_core.base.errors import TagError
-from tag_core.base.store import write_table
+from tag_core.base.store import read_table, write_table
 from tag_core.base.workers import map_shards
 from tag_core.embed import corpus
 from tag_core.embed.settings import EmbedSettings
@@ -27,7 +27,10 @@ from tag_core.read import read_source
 from tests.imports import ROOT
 
 MANUAL = ROOT / "docs/tasks/cluster.md"
-OUTPUTS = ["data/case/sources/*/*", "data/case/messages.parquet", "data/case/embeddings.parquet"]
+OUTPUTS = [
+    "data/case/sources/*/*",
+    *(f"data/case/{name}.parquet" for name in ("messages", "documents", "embeddings")),
+]
 
 
 @pytest.fixture
@@ -114,16 +117,24 @@ def test_the_manuals_commands_listen_only_where_told_and_a_hung_worker_is_droppe
 
 
 def test_where_the_work_ran_is_in_no_cache_key(dask, case_in, mail):
+    (mail / "inbox/attached.").write_text(
+        "From: p2@firm.example\nTo: p1@firm.example\nContent-Type: multipart/mixed; boundary=b\n\n"
+        "--b\n\nSee file\n--b\nContent-Disposition: attachment; filename=a.txt\n\nA side letter\n--b--\n"
+    )
     local, spread = case_in("local").start(mail), case_in("spread").start(mail)
     local.repro("embed")
     spread.environment["TAG_SCHEDULER"] = dask.address
     spread.repro("embed")
-    assert spread.output.count(f"unencrypted, to the Dask scheduler {dask.address} (worker threads: 2)") == 2
+    assert spread.output.count(f"unencrypted, to the Dask scheduler {dask.address} (worker threads: 2)") == 4
     assert sum(dask.client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 2
-    assert spread.contents(*OUTPUTS) == local.contents(*OUTPUTS) and len(local.contents(*OUTPUTS)) == 5
+    assert spread.contents(*OUTPUTS) == local.contents(*OUTPUTS) and len(local.contents(*OUTPUTS)) == 7
+    assert read_table(spread.folder / "data/case/documents.parquet")["text"].to_pylist() == ["A side letter"]
     locks = [yaml.safe_load((case.folder / "dvc.lock").read_text())["stages"] for case in (local, spread)]
     for lock in locks:
-        del lock["embed@case"]["outs"][1]  # the seconds that it took
+        lock["embed@case"]["outs"] = [
+            out for out in lock["embed@case"]["outs"] if "seconds" not in out["path"]
+        ]
+        del lock["scan@my-mail"]["outs"][1:]  # links that hold the case's own place
     assert locks[0] == locks[1]
     local.init("--set", f"scheduler={dask.address}")
     assert local.repro("embed") == []
