@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tag_core.base.store import open_table, read_table
+from tag_core.base.workers import drawn_ahead
 
 BATCH_ROWS = 1 << 15
 
@@ -38,7 +39,7 @@ def batches(table: Columns, names: list[str]) -> Iterator[tuple[int, pa.RecordBa
                 yield from file.iter_batches(BATCH_ROWS, columns=names, use_threads=False)
 
     start = 0
-    for batch in read():
+    for batch in drawn_ahead(read()):
         yield start, batch
         start += len(batch)
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from tag_core.base.disk_sort import key_starts, sorted_on_disk
 from tag_core.base.store import open_table
+from tag_core.base.workers import drawn_ahead
 from tag_core.parse.ids import ID, id_column, message_ids
 from tag_core.read.schema import COPIES_FILE
 
@@ -43,7 +44,8 @@ def index_copies(sources: Mapping[str, Path], scratch: Path) -> CopyIndex:
     ids, held, is_first = np.empty(total, ID), np.empty((total, 3), ID), np.zeros(total, bool)
     kept = np.zeros(len(sources), int)
     columns = ["fingerprint", "files_print", "event", "date", "sender", "draft"]
-    for copies in sorted_on_disk(stored_copies(sources, columns), ["fingerprint", "row"], scratch):
+    stored = drawn_ahead(stored_copies(sources, columns))
+    for copies in drawn_ahead(sorted_on_disk(stored, ["fingerprint", "row"], scratch)):
         rows = copies["row"].to_numpy()
         ids[rows], held[rows] = message_ids(copies)
         copies = copies.append_column("message", id_column(ids[rows])).select([*COPY_ORDER, "source"])

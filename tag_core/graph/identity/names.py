@@ -16,6 +16,9 @@ from tag_core.graph.identity.vocabulary import (
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _ASIDE = re.compile(r"\([^()]*\)?|\[[^\[\]]*\]?|/.*|@.*")
+_JOINERS = re.compile(r"['\u2019-]")
+_NOT_IN_A_NAME = re.compile(r"[\d&+]")
+_SPELLED_OUT = re.compile(r"[^\W\d_]{2,}[._]([^\W\d_][._]+)?[^\W\d_]{2,}")
 _LONGEST_NAME = 100
 
 
@@ -53,15 +56,15 @@ def first_name_first(display: str) -> str:
     return ", ".join([" ".join(part for part in reversed(parts) if part not in added), *added])
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 18)
 def personal_name(display: str) -> Name | None:
     """The name of one person, or None for a team, a single word or anything else.
 
     >>> personal_name("Roe Jr., Dr. Ann B. (Legal)")
     Name(first='ann', last='roe', middle='b', generation='jr')
     """
-    text = re.sub(r"['\u2019-]", "", _plain(shown_name(display)))
-    if re.search(r"[\d&+]", text):
+    text = _JOINERS.sub("", _plain(shown_name(display)))
+    if _NOT_IN_A_NAME.search(text):
         return None
     parts = [[word for word in _LETTERS.findall(part) if word not in TITLES] for part in text.split(",")]
     generation = "".join(word for part in parts for word in part if word in GENERATIONS)
@@ -77,7 +80,7 @@ def personal_name(display: str) -> Name | None:
 def name_in(address: str) -> Name | None:
     """The name that an address such as ann.b.roe@ spells out in full."""
     local = address.rpartition("@")[0]
-    if re.fullmatch(r"[^\W\d_]{2,}[._]([^\W\d_][._]+)?[^\W\d_]{2,}", local):
+    if _SPELLED_OUT.fullmatch(local):
         return personal_name(local)
     return None
 

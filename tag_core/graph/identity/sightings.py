@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -127,7 +128,7 @@ def _few_for_each_address(lists: Iterable[pa.RecordBatch], size: np.ndarray, key
 def _aligned(header: str, addresses: list[str]) -> Iterator[tuple[str, str, str]]:
     """Each address with its entry in a header, which may give a name alone, or list other people too."""
     parts = [header] if ";" in header else _PART.findall(header)
-    entries = [entry for part in parts for entry in _entries(part)]
+    entries = list(chain.from_iterable(map(_entries, parts)))
     listed = set(addresses)
     yield from ((target, display, target) for display, target in entries if target in listed)
     unmatched = [entry for entry in entries if entry[1] not in listed and "@" not in entry[1].split("/")[0]]
