@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tag_core.base.errors import TagError
+from tag_core.base.store import replacing
 from tag_core.review.marks import append_marks, append_undo, read_entries, standing
 from tag_core.review.matters import Matter, Matters
 
@@ -90,3 +91,14 @@ def test_a_fault_in_a_matters_file_is_named(tmp_path):
     (tmp_path / "m" / "matter.json").write_text('{"name": "m", "untill": "2024-01-01"}')
     with pytest.raises(TagError, match="untill"):
         matters.get("m")
+
+
+def test_one_threads_tidying_up_leaves_anothers_scratch_file_alone(tmp_path):
+    def write(text):
+        with replacing(tmp_path / "file") as scratch:
+            scratch.write_text(text)
+
+    with replacing(tmp_path / "file") as scratch, ThreadPoolExecutor(1) as pool:
+        scratch.write_text("ours")
+        pool.submit(write, "theirs").result()
+    assert (tmp_path / "file").read_text() == "ours"
