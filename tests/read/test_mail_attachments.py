@@ -86,6 +86,12 @@ def test_a_uuencoded_file():
     assert message.attachments == (Attachment("a.pdf", "application/pdf", PDF),)
 
 
+@pytest.mark.parametrize(("before", "files"), [("", 1), ("Hi\r\n", 1), ("Such files ", 0)])
+def test_a_uuencoded_file_begins_at_the_start_of_a_line(before, files):
+    message = read(f"\n{before}begin 644 a.pdf\n{binascii.b2a_uu(PDF).decode()}`\nend\n")
+    assert len(message.attachments) == files
+
+
 def tnef(*attributes):
     fields = (struct.pack("<BHHI", 1, key, 0, len(value)) + value + b"\0\0" for key, value in attributes)
     return b"\x78\x9f\x3e\x22\0\0" + b"".join(fields)
