@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tag_case.runtime.params import validated
 from tag_core.base.errors import TagError
 
 
@@ -15,7 +16,7 @@ _STEPS = {2: _to_format_2}
 
 def migrate_settings(settings: dict[str, Any], current: int) -> bool:
     """Returns whether they were of an older format."""
-    own = settings["format"]
+    own = settings["format"] = validated(int, settings["format"], "format")
     if own not in range(1, current + 1):
         raise TagError(f"this case has format {own}, and this TAG knows 1 to {current}: install a newer TAG")
     for version in range(own + 1, current + 1):

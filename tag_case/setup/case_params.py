@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.emitter import RoundTripEmitter, ScalarAnalysis
 
 from tag_case.migrations.settings import migrate_settings
@@ -43,7 +43,12 @@ class CaseParams:
             own = load_yaml(case / PARAMS)
             if not isinstance(own, dict) or not {"format", "datasets"} <= own.keys():
                 raise TagError(f"{case} has a {PARAMS} that is not TAG's: choose another folder")
-            self.tree = self._yaml.load(case / PARAMS)
+            try:
+                self.tree = self._yaml.load(case / PARAMS)
+            except YAMLError as error:  # such as a key that stands twice
+                raise TagError(
+                    f"{case / PARAMS} is not valid YAML: {getattr(error, 'problem', error)}"
+                ) from None
             self.is_upgraded = migrate_settings(self.tree, defaults["format"])
             _fill(self.tree, defaults)
             for key in _LISTS:  # its last entry was deleted by hand

@@ -16,6 +16,7 @@ from tag_case.sources.survey import Survey
 from tag_core.base.errors import TagError
 from tag_core.base.store import read_json
 from tag_core.parse.settings import Source
+from tag_core.read.download.settings import Download
 from tag_core.read.schema import RECORD_FILE
 from tag_core.read.walk import source_hash
 
@@ -25,7 +26,7 @@ class CaseSources:
         self._case, self._settings = case, settings
         self._sources, self._downloads = settings["sources"], settings["downloads"]
         validated(dict[str, Source], self._sources, "sources")
-        validated(dict[str, dict[str, object]], self._downloads, "downloads")
+        validated(dict[str, Download], self._downloads, "downloads")
         self._given: set[str] = set()
         self.whole_urls: dict[str, str] = {}
         self.notices: list[str] = []

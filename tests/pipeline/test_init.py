@@ -47,6 +47,22 @@ def test_init_again_keeps_settings_and_labels_and_adds_new_defaults(case_in, mai
     assert labels.read_text() == "person,label\np5@firm.example,0\n"
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("samples: {}", "detector: similar\nsamples: {}", 'duplicate key "detector"'),
+        ("format: 2", "format: two", "bad parameter format"),
+        ("downloads: {}", "downloads: {a: {}}", "missing parameter downloads.a.url"),
+    ],
+)
+def test_a_slip_in_params_yaml_is_one_line_and_changes_nothing(case_in, mail, old, new, cause):
+    case = case_in("case").start(mail)
+    case.edit("params.yaml", old, new)
+    before = case.contents("*")
+    (error,) = case.init("--source", "http://127.0.0.1:9/mail.zip", ok=False).splitlines()
+    assert cause in error and case.contents("*") == before
+
+
 def test_a_moved_source_is_replaced_and_a_second_one_joins(case_in, mail, tmp_path):
     case = case_in("case").start(mail)
     moved, second = mail.rename(tmp_path / "2024"), tmp_path / "no"
