@@ -20,9 +20,12 @@ _ITEM_BYTES = 200
 
 
 def read_source(
-    source: Path, folder: Path, settings: ParseSettings, workers: Workers = None
+    source: Path, folder: Path, settings: ParseSettings, workers: Workers = None, sha256: str | None = None
 ) -> dict[str, Any]:
-    """Fill `folder` from `source`, and return the record that is written there."""
+    """Fill `folder` from `source`, and return the record that is written there.
+
+    `sha256` is the `source_hash`, if it is already known. Working it out means opening every file again.
+    """
     skipped: list[Skipped] = []
     remarks: list[Remark] = []
     stored: set[bytes] = set()
@@ -55,7 +58,7 @@ def read_source(
     write_table(folder / SKIPPED_FILE, pa.table(columns))
     record = {
         "name": source_name(source),
-        "sha256": source_hash(source),
+        "sha256": sha256 or source_hash(source),
         "read": copies + len(skipped),
         "skipped": len(skipped),
         "remarks": sorted(f"{remark.path}: {remark.text}" for remark in remarks),
