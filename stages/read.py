@@ -14,8 +14,9 @@ def main(name: str) -> None:
     if (scan := Scan(name)).hand_over_held_mail():
         return
     scan.require_unchanged()
+    settings = param(ParseSettings, "parse")
     with named_cluster("the mail") as cluster:
-        record = read_source(scan.source, scan.read_mail, param(ParseSettings, "parse"), cluster)
+        record = read_source(scan.source, scan.read_mail, settings, cluster, scan.recorded_sha256())
     scan.require_unchanged()
     print(f"{name}: {record['read']:,} read, of which {record['skipped']:,} skipped")
     remarks = record.get("remarks", [])

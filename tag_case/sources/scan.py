@@ -69,8 +69,11 @@ class Scan:
         shutil.copytree(self.file("held"), self.read_mail, copy_function=_second_name)
         return True
 
+    def recorded_sha256(self) -> str | None:
+        return read_json(self.file("json")).get("sha256") if self.file("json").exists() else None
+
     def is_current(self, survey: Survey) -> bool:
-        return survey.present and survey.sha256(self.name) == read_json(self.file("json")).get("sha256")
+        return survey.present and survey.sha256(self.name) == self.recorded_sha256()
 
     def require_unchanged(self) -> None:
         """For `read`: the source must still be what the record says."""
