@@ -4,7 +4,7 @@ import numpy as np
 
 from tag_core.rank.views.view import Expected, GuidedView
 
-STEPS = 4
+STEPS, FADING = 4, 0.75  # each step counts for this share of the one before
 
 
 class Circle(GuidedView):
@@ -13,13 +13,13 @@ class Circle(GuidedView):
     reason = "shares small-group mail with the known subjects or their close contacts"
     mail_reason = "shared with a known subject"
     follows_ties = True
-    expected = Expected(many_ties=1.1, few_ties=1.5, strangers=0.5)
+    expected = Expected(many_ties=2.5, few_ties=1.5, strangers=0.5)
 
     def nearness(self, guide: int) -> np.ndarray:
         ties = self.evidence.ties
         visits = step = (ties.strengths[[guide]].toarray()[0] / ties.totals[guide]).astype(np.float32)
         for _ in range(STEPS - 1):
-            step = ties.strengths @ (step / ties.totals).astype(np.float32)
+            step = ties.strengths @ (FADING * step / ties.totals).astype(np.float32)
             visits = visits + step
         return visits
 
