@@ -67,7 +67,7 @@ def rank(
     `cache`, if one is given, so that no text is embedded twice.
     """
     if detector not in VIEWS_OF.keys() - {"llm"}:
-        raise TagError(f"unknown detector {detector!r}: docs/detection.md lists them; llm needs a case")
+        raise TagError(f"unknown detector {detector!r}: docs/methods/ranking.md lists them; llm needs a case")
     with tempfile.TemporaryDirectory(prefix="tag-") as scratch:
         folder = Path(scratch)
         network = _network(edges, folder, parse or ParseSettings(), scope)

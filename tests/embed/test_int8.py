@@ -47,5 +47,6 @@ def test_minilm_runs_in_int8_and_a_vector_does_not_depend_on_its_batch():
 def test_a_model_that_int8_would_distort_keeps_its_floats(tmp_path, tiny_bert, monkeypatch):
     settings = EmbedSettings(model=str(tiny_bert(tmp_path)))
     assert load_encoder(settings).integers
+    encoder = load_encoder(settings)  # past the trial of the kernels, which would also notice this fault
     monkeypatch.setattr(int8, "_restore", lambda *arguments: None)
-    assert load_encoder(settings).integers is None
+    assert encoder.integers is None

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stages import llm
+from tag_case.runtime.approval import approve
 from tag_core.base.errors import TagError
 from tag_core.base.store import read_table
 from tag_core.llm.prompts import BYTES_PER_TOKEN, QUESTION, prompts
@@ -115,6 +116,11 @@ def case(server, tmp_path, monkeypatch):
 
 def test_the_stage_lists_who_has_no_answer(server, case, capsys, tmp_path):
     case("llm")
+    with pytest.raises(TagError, match="not approved"):
+        llm.main("case")
+    assert not server.seen
+    (tmp_path / ".tag").mkdir()
+    approve(tmp_path, "llm.endpoint", server.url)
     server.script = [(200, {}, completion("\x1b[2J"))]
     llm.main("case")
     printed = capsys.readouterr().out
