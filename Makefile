@@ -11,7 +11,7 @@ repro: .venv/installed
 	.venv/bin/dvc repro
 
 test: .venv/installed
-	.venv/bin/pytest -n 2
+	PYTHONDONTWRITEBYTECODE= .venv/bin/pytest -n 2 --dist worksteal
 
 lint: .venv/installed
 	.venv/bin/ruff check .
