@@ -63,7 +63,6 @@ def open_review(dataset: Dataset, name: str, collection: Collection | None = Non
 
 def export_matter(dataset: Dataset, review: Review, folder: Path) -> Exported:
     from tag_core.extract.contents import file_contents
-
     from tag_core.parse.settings import ParseSettings, Source
     from tag_core.read.originals import fetch_dataset_originals
     from tag_core.review.export.export import export

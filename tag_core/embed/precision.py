@@ -7,7 +7,7 @@ from tag_core.embed.settings import EmbedSettings
 
 def cpu_has(*features: str) -> bool:
     """Whether the CPU has any of these. Older versions of torch cannot tell, which counts as no."""
-    found = getattr(torch.cpu, "get_capabilities", dict)()
+    found: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return any(found.get(feature) for feature in features)
 
 
