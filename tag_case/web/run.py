@@ -1,5 +1,6 @@
 """The results of one run of the pipeline, held in memory."""
 
+from importlib import import_module
 from pathlib import Path
 
 import pyarrow as pa
@@ -44,6 +45,7 @@ class Run:
         _ = self.mail.calendar, self.collection.meanings, self.mail.closeness, self.mail.ties
         self.ranking.score_mail()
         self.ranking.prepare()
+        import_module("scipy.stats")  # or the first page about recall would wait for it
 
     def is_superseded(self) -> bool:
         """A full ranking gives way to a provisional one only where the mail itself has changed."""
