@@ -11,7 +11,7 @@ from tag_core.rank.detectors import VIEWS, VIEWS_OF
 from tag_core.rank.roles import Known
 from tag_core.rank.surprise import surprise
 from tag_core.rank.views.view import Opinion, View, view_class
-from tag_core.rank.weighing import expectation, view_weights
+from tag_core.rank.weighing import combined, expectation, view_weights
 from tag_core.train.settings import TrainSettings
 
 
@@ -51,7 +51,7 @@ class Detector:
         expected = np.array([expectation(prior, self.evidence, has_text) for prior in priors])
         guided = np.array([VIEWS[name].guided for name in names])
         weights = view_weights(surprises, expected, guided, guides)
-        scores = (surprises * weights[:, None]).sum(0)
+        scores = combined(surprises, weights, guided, guides)
         return Ranking(scores, views, dict(zip(names, weights.tolist(), strict=True)))
 
     def narrowed(self, views: tuple[str, ...]) -> "Detector":

@@ -4,6 +4,7 @@ import pytest
 from tag_core.base.errors import TagError
 from tag_core.rank.detector import Detector
 from tag_core.rank.roles import Known
+from tag_core.rank.weighing import combined
 from tag_core.train.settings import TieSettings, TrainSettings
 
 QUICK = TrainSettings(ties=TieSettings(steps=5))
@@ -90,3 +91,13 @@ def test_with_no_known_subject_a_firm_is_ranked_by_standing_and_not_by_volume(ev
 def test_views_that_learn_nothing_fade_as_leads_are_cleared(firm):
     few, many = (ranked(firm, "default", [198, 199], range(20, end)).weights["standing"] for end in (21, 80))
     assert 0 < many < few / 3
+
+
+def test_as_leads_are_cleared_one_strong_view_comes_to_beat_several_fair_ones():
+    surprises, weights = np.array([[6.0, 3], [0, 3], [0, 3]]), np.full(3, 1 / 3)
+    fresh, late = (
+        combined(surprises, weights, np.ones(3, bool), Known(np.arange(3), np.arange(3, end)))
+        for end in (3, 40)
+    )
+    assert fresh == pytest.approx([2, 3])
+    assert late[0] > late[1] == pytest.approx(3)

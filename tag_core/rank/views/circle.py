@@ -3,6 +3,7 @@
 import numpy as np
 
 from tag_core.rank.views.view import Expected, GuidedView
+from tag_core.rank.votes import Amounts
 
 STEPS, FADING = 4, 0.75  # each step counts for this share of the one before
 
@@ -13,6 +14,7 @@ class Circle(GuidedView):
     reason = "shares small-group mail with the known subjects or their close contacts"
     mail_reason = "shared with a known subject"
     follows_ties = True
+    voting = Amounts
     expected = Expected(many_ties=2.5, few_ties=1.5, strangers=0.5)
 
     def nearness(self, guide: int) -> np.ndarray:

@@ -54,11 +54,13 @@ class View:
 class GuidedView(View):
     """A view that says how near people are to one another, and lets the guides vote."""
 
+    voting = Votes
+
     def __init__(self, evidence: Evidence, settings: TrainSettings) -> None:
-        self.evidence, self._votes = evidence, Votes(self.nearness, len(evidence))
+        self.evidence, self._votes = evidence, self.voting(self.nearness, len(evidence))
 
     def nearness(self, guide: int) -> np.ndarray:
-        """Everyone's nearness to one person. Only the order counts."""
+        """Everyone's nearness to one person. With `Votes`, only the order counts."""
         raise NotImplementedError
 
     def mail(self, subjects: np.ndarray) -> np.ndarray:
@@ -67,7 +69,7 @@ class GuidedView(View):
 
     def __call__(self, guides: Known) -> Opinion:
         mail = partial(self.mail, guides.subjects) if self.mail_reason else None
-        return Opinion(self._votes.share(guides), mail)
+        return Opinion(self._votes.scores(guides), mail)
 
 
 def view_class(name: str) -> type[View]:
