@@ -1,9 +1,12 @@
 import os
 import string
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tag_case import cli
 
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # spinning threads crawl while the other tests run
 
@@ -41,3 +44,19 @@ def tiny_bert():
         return folder
 
     return write
+
+
+@pytest.fixture
+def run_tag(capsys, monkeypatch):
+    """Run a command in the current folder, and give what it printed or its error."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["tag", *map(str, words)])
+        capsys.readouterr()
+        try:
+            cli.main()
+        except SystemExit as stop:
+            return str(stop)
+        return capsys.readouterr().out
+
+    return run

@@ -15,7 +15,6 @@ import pytest
 import yaml
 
 from stages import embed, index, report, texts
-from tag_case import cli
 from tag_case.results.findings import load_findings, load_mail
 from tag_case.runtime.workspace import Dataset
 from tag_case.setup.case_files import start_files
@@ -173,7 +172,7 @@ def case(tmp_path_factory):
 
 
 @pytest.fixture
-def tag(case, capsys, monkeypatch):
+def tag(case, run_tag, monkeypatch):
     """Run a command in the case, and give what it printed or its error."""
 
     def made_up_ranking(dataset, mail):
@@ -182,13 +181,7 @@ def tag(case, capsys, monkeypatch):
     monkeypatch.setattr("tag_case.results.live_ranking.LiveRanking", made_up_ranking)
 
     def run(*words, inside=case):
-        monkeypatch.setattr(sys, "argv", ["tag", *words])
-        capsys.readouterr()
         with inside:
-            try:
-                cli.main()
-            except SystemExit as stop:
-                return str(stop)
-        return capsys.readouterr().out
+            return run_tag(*words)
 
     return run

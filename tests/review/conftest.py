@@ -3,7 +3,6 @@
 import csv
 import io
 import shutil
-import sys
 from contextlib import chdir
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
@@ -16,7 +15,6 @@ import pytest
 import yaml
 
 from stages import extract, graph, index, parse, read
-from tag_case import cli
 from tag_case.results.matters import matters_of, open_collection
 from tag_case.runtime.workspace import Dataset
 from tag_core.review.matters import Matter
@@ -109,27 +107,18 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture
-def case(built, tmp_path, monkeypatch, capsys):
+def case(built, tmp_path, monkeypatch, run_tag):
     """A copy of the case, as the current folder."""
     monkeypatch.chdir(shutil.copytree(built, tmp_path / "case"))
     monkeypatch.setenv("TAG_WORKERS", "1")
     dataset = Dataset("case")
     collection = open_collection(dataset)
 
-    def tag(*words):
-        monkeypatch.setattr(sys, "argv", ["tag", *map(str, words)])
-        capsys.readouterr()
-        try:
-            cli.main()
-        except SystemExit as stop:
-            return str(stop)
-        return capsys.readouterr().out
-
     return SimpleNamespace(
         dataset=dataset,
         collection=collection,
-        tag=tag,
-        table=lambda *words: list(csv.DictReader(io.StringIO(tag(*words, "--csv")))),
+        tag=run_tag,
+        table=lambda *words: list(csv.DictReader(io.StringIO(run_tag(*words, "--csv")))),
         start=lambda name="m", **given: start_matter(matters_of(dataset), collection, Matter(name, **given)),
         rows=lambda *names: collection.find([f"{name}.eml" for name in names]),
         names=lambda rows: [Path(message.sources[0]).stem for message in collection.index.fetch(rows)],

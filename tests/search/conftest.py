@@ -11,7 +11,6 @@ import pytest
 import yaml
 
 from stages import embed, texts
-from tag_case import cli
 from tag_core.base.store import FORMAT_VERSION, table_writer, write_table
 from tag_core.extract.schema import DOCUMENTS
 from tag_core.graph.build import build_network
@@ -121,17 +120,11 @@ def case(tmp_path_factory):
 
 
 @pytest.fixture
-def tag(case, capsys, monkeypatch):
+def tag(case, run_tag):
     """Run a command in the case, and give what it printed or its error."""
 
     def run(*words, inside=case):
-        monkeypatch.setattr(sys, "argv", ["tag", *words])
-        capsys.readouterr()
         with chdir(inside.root):
-            try:
-                cli.main()
-            except SystemExit as stop:
-                return str(stop)
-        return capsys.readouterr().out
+            return run_tag(*words)
 
     return run
