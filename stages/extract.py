@@ -1,7 +1,7 @@
 """Extract the text of each distinct attachment."""
 
 from tag_case.runtime.earlier import earlier_outputs
-from tag_case.runtime.params import param
+from tag_case.runtime.params import param, read_mail_folders
 from tag_case.runtime.scheduler import named_cluster
 from tag_case.runtime.workspace import Dataset
 from tag_core.extract.extract_files import extract_files
@@ -11,8 +11,7 @@ from tag_core.extract.settings import ExtractSettings
 
 def main(name: str) -> None:
     dataset, settings = Dataset(name), param(ExtractSettings, "extract")
-    listed = param(dict[str, dict[str, str]], "sources")
-    sources = [dataset.data("sources") / key for key, source in listed.items() if source["dataset"] == name]
+    sources = list(read_mail_folders(dataset).values())
     output = dataset.data(DOCUMENTS_FILE)
     (earlier,) = earlier_outputs(output)
     with named_cluster("the attachments") as cluster:

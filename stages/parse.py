@@ -1,6 +1,6 @@
 """Merge a dataset's sources into its distinct messages and their edges."""
 
-from tag_case.runtime.params import param
+from tag_case.runtime.params import read_mail_folders
 from tag_case.runtime.scheduler import named_cluster
 from tag_case.runtime.workspace import Dataset
 from tag_core.base.errors import TagError
@@ -9,10 +9,7 @@ from tag_core.parse.merge import merge_sources
 
 def main(name: str) -> None:
     dataset = Dataset(name)
-    listed = param(dict[str, dict[str, str]], "sources")
-    sources = {
-        key: dataset.data("sources") / key for key, source in listed.items() if source["dataset"] == name
-    }
+    sources = read_mail_folders(dataset)
     if not sources:
         raise TagError(f"dataset {name} has no source: add one under `sources` in params.yaml")
     with named_cluster("the mail") as cluster:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import yaml
 from typing_extensions import TypeForm
 
-from tag_case.runtime.workspace import PARAMS
+from tag_case.runtime.workspace import PARAMS, Dataset
 from tag_core.base.errors import TagError
 from tag_core.base.store import FORMAT_VERSION
 
@@ -68,6 +68,14 @@ def param(kind: TypeForm[T], *keys: str) -> T:
             raise TagError(f"missing parameter {'.'.join(keys)}")
         value = value[key]
     return validated(kind, value, *keys)
+
+
+def read_mail_folders(dataset: Dataset) -> dict[str, Path]:
+    """For each source of the dataset, in the order of params.yaml, the folder of what was read from it."""
+    listed = param(dict[str, dict[str, str]], "sources")
+    return {
+        name: dataset.source(name) for name, source in listed.items() if source["dataset"] == dataset.name
+    }
 
 
 def require_current_format() -> None:

@@ -43,10 +43,6 @@ LINKS = pa.schema([("source", pa.int32()), ("target", pa.int32()), ("mail", pa.i
 _TABLES = ("people", "mail", "links")
 
 
-def load_everyone(folder: Path) -> pa.Table:
-    return read_table(folder / "everyone.parquet")
-
-
 def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
     """How often each (row, column) pair occurs."""
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
