@@ -1,6 +1,6 @@
 """Score everyone, guided by the labels and decisions."""
 
-from tag_case.results.casebook import fingerprint, load_casebook
+from tag_case.results.casebook import load_casebook, ranking_key
 from tag_case.results.evidence import full_evidence
 from tag_case.results.rankings_seen import LEAD, remember_ranking, seen_as
 from tag_case.runtime.params import param
@@ -21,7 +21,7 @@ def main(name: str) -> None:
     detector = Detector(full_evidence(dataset), param(DetectorName, "detector"), settings)
     scored, people = score_people(detector, casebook), detector.evidence.network.people
     remember_ranking(dataset, casebook, scored, people)
-    notes = scored.notes | {"made_from": fingerprint(casebook, detector.name, settings)}
+    notes = scored.notes | {"made_from": ranking_key(casebook, detector.name, settings)}
     write_table(dataset.data("scores.parquet"), scored.people, notes)
     write_table(dataset.data("mail_scores.parquet"), scored.mail)
     write_json(dataset.data("labels.json"), counts := scored.labels)

@@ -25,6 +25,6 @@ def load_casebook(dataset: Dataset) -> Casebook:
     )
 
 
-def fingerprint(casebook: Casebook, detector: str, settings: TrainSettings) -> str:
+def ranking_key(casebook: Casebook, detector: str, settings: TrainSettings) -> str:
     """The same for the same casebook and settings, so it tells whether stored scores are still current."""
     return hashlib.sha256(ascii((casebook, detector, settings)).encode()).hexdigest()

@@ -7,7 +7,7 @@ from operator import getitem
 
 import pyarrow as pa
 
-from tag_case.results.casebook import fingerprint, load_casebook
+from tag_case.results.casebook import load_casebook, ranking_key
 from tag_case.results.evidence import full_evidence, provisional_detector
 from tag_case.results.one_run import require_one_run
 from tag_case.results.rankings_seen import remember_ranking
@@ -56,7 +56,7 @@ def scores_are_current(dataset: Dataset) -> bool:
     """Whether the stored scores are what the user's files and settings would give now."""
     if not _current(dataset, [*EVIDENCE, _SCORES]) or _settings_changed(dataset):
         return False
-    now = fingerprint(load_casebook(dataset), param(DetectorName, "detector"), param(TrainSettings, "train"))
+    now = ranking_key(load_casebook(dataset), param(DetectorName, "detector"), param(TrainSettings, "train"))
     return read_notes(dataset.data(_SCORES)).get("made_from") == now
 
 

@@ -93,14 +93,14 @@ def _entry(tokens: list[str]) -> tuple[str, list[str]]:
             and phrase.count("@") == 1
             and (swapped := _IN_NAME.search(phrase))
         ):
-            return _tidy(angles[0]), [_clean(swapped[1])]  # the two are swapped, as in "bo@x.com" <Bo>
-        return _tidy(phrase), addresses
+            return _bare_name(angles[0]), [_clean(swapped[1])]  # the two are swapped, as in "bo@x.com" <Bo>
+        return _bare_name(phrase), addresses
     if addresses := _addresses_in(phrase):
         rest = " ".join(word for word in _BARE_WORD.findall(phrase) if "@" not in word)
-        return _tidy(rest or " ".join(comments)), addresses
+        return _bare_name(rest or " ".join(comments)), addresses
     if addresses := _addresses_in(" ".join(comments)):
-        return _tidy(phrase), addresses
-    return _tidy(phrase), []
+        return _bare_name(phrase), addresses
+    return _bare_name(phrase), []
 
 
 def _within_angle(angle: str) -> list[str]:
@@ -120,5 +120,5 @@ def _clean(address: str) -> str:
     return _LABEL.sub("", address.strip("'")).rstrip(".'" if "@[" in address else ".']").lstrip("[")
 
 
-def _tidy(name: str) -> str:
+def _bare_name(name: str) -> str:
     return " ".join(name.replace('"', "").replace("\\", "").split()).strip("'<>() ")

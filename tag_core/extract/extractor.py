@@ -61,14 +61,14 @@ def extract(content: bytes, settings: ExtractSettings) -> Extraction:
     elif len(result.text) > settings.max_characters:
         result.problem = Problem.TOO_LONG
     result.kind = kind
-    result.text = printable(result.text[: settings.max_characters])
-    result.detail = printable(result.detail[:_DETAIL])
+    result.text = without_controls(result.text[: settings.max_characters])
+    result.detail = without_controls(result.detail[:_DETAIL])
     if not (result.text or result.members or result.problem):
         result.problem = Problem.EMPTY
     return result
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     """With one kind of line end, and no control characters."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\v", "\n").replace("\f", "\n")
     return _UNPRINTABLE.sub(" ", text).strip()

@@ -10,7 +10,7 @@ from typing import Any
 
 from tag_core.base.errors import TagError
 from tag_core.extract.extraction import Extraction
-from tag_core.extract.extractor import extract_safely, printable
+from tag_core.extract.extractor import extract_safely, without_controls
 from tag_core.extract.formats.scans import tesseract_version
 from tag_core.extract.schema import Problem
 from tag_core.extract.settings import ExtractSettings
@@ -74,9 +74,11 @@ def open_shard(settings: ExtractSettings, expected: str, shard: list[Waiting]) -
 def opened(file: Waiting, found: Extraction) -> Opened:
     members, listed = [], []
     for member in found.members:
-        sha256, name = hashlib.sha256(member.content).hexdigest(), printable(member.name)
+        sha256, name = hashlib.sha256(member.content).hexdigest(), without_controls(member.name)
         members.append(Waiting(sha256, member.content, file.attachment, file.depth + 1))
-        declared = printable(member.type) or _TYPES.guess_type(f"./{name}")[0] or "application/octet-stream"
+        declared = (
+            without_controls(member.type) or _TYPES.guess_type(f"./{name}")[0] or "application/octet-stream"
+        )
         listed.append({"name": name, "type": declared, "size": len(member.content), "sha256": sha256})
     row = {
         "sha256": file.sha256,
